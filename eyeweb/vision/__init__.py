@@ -1,0 +1,1 @@
+"""Arrays in, numbers out: everything that needs neither Django nor Celery."""

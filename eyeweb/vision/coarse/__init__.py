@@ -1,0 +1,1 @@
+"""Stages that find both eyes roughly in a whole image, one a file."""

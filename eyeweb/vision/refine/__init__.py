@@ -1,0 +1,1 @@
+"""Stages that move a rough estimate onto the pupil centres, one a file."""

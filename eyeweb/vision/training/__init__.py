@@ -1,0 +1,1 @@
+"""Training of the learned stages: the only code that imports torch."""
