@@ -1,0 +1,79 @@
+"""What goes into a training and what comes out, readable without torch."""
+
+import json
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from eyeweb.vision.errors import BadInput
+from eyeweb.vision.geometry import Eyes
+from eyeweb.vision.scoring.errors import Floats
+from eyeweb.vision.training.settings import Settings
+from eyeweb.vision.training.store import Store, unpack
+
+PLAN, CURVES, RESULTS, MODEL = "plan.json", "curves.json", "results.npz", "model.onnx"
+MAX_IMAGES = 50_000
+
+
+class Plan(BaseModel):
+    """The settings and the labelled images, fixed when a training starts."""
+
+    settings: Settings
+    images: list[str]
+    eyes: list[list[list[float]]]
+    subjects: list[str]
+    """Empty text where the subject is not known."""
+
+    def check(self) -> None:
+        count, folds = len(self.images), self.settings.folds
+        if not folds <= count <= MAX_IMAGES:
+            raise BadInput(f"Training takes {folds} to {MAX_IMAGES:,} labelled images, and there are {count:,}.")
+        unknown = [image for image, subject in zip(self.images, self.subjects, strict=True) if not subject]
+        if self.settings.protocol == "subjects" and unknown:
+            raise BadInput(
+                f"Folds by subject need every image's subject, and {len(unknown):,} have none, such as {unknown[0]}. "
+                "Add a table of subjects, or split by image."
+            )
+
+
+class Curve(TypedDict):
+    """The root mean square error of a coordinate after each epoch, in pixels of the network's input."""
+
+    training: list[float]
+    validation: list[float]
+
+
+class Predictions(NamedTuple):
+    """For every image of the plan, from a network that never saw it."""
+
+    eyes: Eyes
+    coarse: Eyes
+    confidence: Floats
+    times: Floats
+    """Shape (n, 2): coarse and refine milliseconds."""
+
+
+class Outcome(NamedTuple):
+    plan: Plan
+    curves: dict[str, Curve]
+    parts: NDArray[np.int64]
+    predictions: dict[str, Predictions]
+
+    @property
+    def truth(self) -> Eyes:
+        return np.array(self.plan.eyes)
+
+
+def read_curves(store: Store) -> dict[str, Curve]:
+    return json.loads(store.get(CURVES, b"{}"))
+
+
+def read_outcome(store: Store) -> Outcome:
+    results = unpack(store[RESULTS])
+    predictions = {
+        str(method): Predictions(*(results[field][:, index] for field in Predictions._fields))
+        for index, method in enumerate(results["methods"])
+    }
+    return Outcome(Plan.model_validate_json(store[PLAN]), read_curves(store), results["parts"], predictions)
