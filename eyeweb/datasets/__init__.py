@@ -1,0 +1,1 @@
+"""Datasets, their members, their images and the history of every label."""

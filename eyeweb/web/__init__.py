@@ -1,0 +1,1 @@
+"""What every app needs from HTTP: headers, errors, pagination and template filters."""
