@@ -25,7 +25,7 @@ PAPER_TEST_SHARE = 69 / 1489
 
 THUMBNAIL = (16, 16)
 SAME_GREY, SAME_PLACE = 2.5, 0.005
-"""How far the thumbnail and the eyes, as a share of the image, may differ in a copy that was resized or recompressed."""
+"""How far the thumbnail and the eyes, as a share of the image, may differ in a resized or recompressed copy."""
 
 
 class Fit(NamedTuple):
