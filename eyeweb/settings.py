@@ -69,6 +69,7 @@ INSTALLED_APPS = [
     "eyeweb.accounts",
     "eyeweb.datasets",
     "eyeweb.jobs",
+    "eyeweb.runs",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

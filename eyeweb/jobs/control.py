@@ -31,6 +31,12 @@ def add_chunks(job: Job, work: Work) -> None:
     transaction.on_commit(dispatch, robust=True)
 
 
+def hand_back(chunk: Chunk, payload: dict[str, Any], weight: int) -> None:
+    """From `Handler.commit`: this part of the chunk is not done, and takes its turn again."""
+    Chunk.objects.create(job=chunk.job, payload=payload, weight=weight)
+    Job.objects.filter(pk=chunk.job_id).update(done=F("done") - weight)
+
+
 def wait_for_input(job: Job) -> None:
     Job.objects.filter(pk=job.pk).update(status=Status.NEEDS_INPUT)
 

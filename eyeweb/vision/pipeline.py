@@ -6,12 +6,13 @@ from functools import lru_cache
 from time import perf_counter
 from typing import NamedTuple, cast
 
+import numpy as np
 from pydantic import ValidationError
 
 from eyeweb.vision.errors import BadMethod
 from eyeweb.vision.geometry import Eyes, Grey, eye_distance
 from eyeweb.vision.notation import read_stages, write_stage
-from eyeweb.vision.registry import Kind, stage_class
+from eyeweb.vision.registry import KINDS, stage_class
 from eyeweb.vision.stages import Coarse, Estimate, Refiner, Stage
 
 
@@ -56,19 +57,26 @@ class Method:
         refined = self.refiner.refine(image, start)
         return Prediction(refined.eyes, start.eyes, refined.confidence, coarse_ms, (perf_counter() - began) * 1000)
 
+    def warm_up(self) -> None:
+        """Load and compile both stages, so that no image is timed with that."""
+        noise = np.random.default_rng(0).integers(0, 256, (96, 128), dtype=np.uint8)
+        self.coarse.locate(noise)
+        self.refine(noise, Estimate(np.array([[84.0, 48.0], [44.0, 48.0]])))
+
 
 @lru_cache(maxsize=32)
 def parse_method(text: str) -> Method:
     """The method written as `text`. It is kept, so that its networks and cascades load once."""
-    written = read_stages(text)
-    kinds: tuple[Kind, Kind] = ("coarse", "refine")
-    stages = [(name, _build(kind, name, values)) for kind, (name, values) in zip(kinds, written, strict=False)]
+    written = zip(KINDS, read_stages(text), strict=False)
+    return assemble([(name, build_stage(stage_class(kind, name), name, values)) for kind, (name, values) in written])
+
+
+def assemble(stages: list[tuple[str, Stage]]) -> Method:
     spelling = "+".join(write_stage(name, stage.model_dump(exclude_defaults=True)) for name, stage in stages)
     return Method(spelling, cast(Coarse, stages[0][1]), cast(Refiner, stages[1][1]) if len(stages) > 1 else None)
 
 
-def _build(kind: Kind, name: str, values: dict[str, str]) -> Stage:
-    stage = stage_class(kind, name)
+def build_stage(stage: type[Stage], name: str, values: dict[str, str]) -> Stage:
     if unknown := values.keys() - stage.model_fields.keys():
         known = ", ".join(stage.model_fields) or "none"
         raise BadMethod(f"{name} has no parameter '{min(unknown)}'. Its parameters: {known}.")

@@ -9,6 +9,7 @@ from eyeweb.vision.errors import BadMethod
 from eyeweb.vision.stages import Stage
 
 Kind = Literal["coarse", "refine"]
+KINDS: tuple[Kind, Kind] = ("coarse", "refine")
 
 DEFAULT_METHOD = "viola-jones+timm-barth"
 

@@ -1,0 +1,1 @@
+"""Methods run on datasets. A run stores predictions; scores are derived from them and a label version."""
