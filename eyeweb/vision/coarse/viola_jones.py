@@ -29,7 +29,10 @@ class ViolaJones(Coarse):
         for share in sorted({max(LARGE_FACE, self.min_face), self.min_face}, reverse=True):
             smallest = round(share * min(small.shape))
             faces = detect("frontalface_alt", small, self.scale_factor, self.min_neighbours, smallest)
-            if len(faces):
-                x, y, side = faces[faces[:, 2].argmax()]
-                return Estimate((EYES_FROM_CENTRE * side + (x, y)) * back)
-        return Estimate(no_eyes())
+            # A face near the limit has lost its smaller detections, and so comes out too large.
+            if faces[:, 2].max(initial=0) >= 1.3 * smallest:
+                break
+        if not len(faces):
+            return Estimate(no_eyes())
+        x, y, side = faces[faces[:, 2].argmax()]
+        return Estimate((EYES_FROM_CENTRE * side + (x, y)) * back)

@@ -31,9 +31,8 @@ class Merged(GradientRefiner):
         scale = min(EYE_DISTANCE / region.eye_distance, 4)
         full = region.pixels.shape[::-1]
         width, height = (max(round(side * scale), 2) for side in full)
-        pixels = cv2.resize(
-            region.pixels, (width, height), interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR
-        )
+        interpolation = cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR
+        pixels = np.asarray(cv2.resize(region.pixels, (width, height), interpolation=interpolation))
         back_x, back_y = full[0] / width, full[1] / height
         edges = find_edges(pixels, 1.0, THRESHOLD, 0.0)
         if not edges.size:
@@ -41,13 +40,14 @@ class Merged(GradientRefiner):
         distance = region.eye_distance * scale
         scores = near_scores(normalised(edges), height, width, self.reach * distance, self.lid_discount)
         scores *= darkness(pixels) * _votes(edges, height, width)
-        _apply_prior(scores, region.start[0] / back_x, region.start[1] / back_y, self.spread * distance)
-        if not scores.any():
+        likely = _with_prior(scores, region.start[0] / back_x, region.start[1] / back_y, self.spread * distance)
+        if not likely.any():
             return None
-        x, y = peak(scores)
+        # The rough centre chooses the hill, but must not drag its top.
+        x, y = _centroid(scores, *divmod(int(likely.argmax()), width))
         edges[0] *= back_x
         edges[1] *= back_y
-        return Finding((x * back_x, y * back_y), edges, scores)
+        return Finding((x * back_x, y * back_y), edges, likely)
 
 
 def _votes(edges: Edges, height: int, width: int) -> Plane:
@@ -80,16 +80,17 @@ def near_scores(edges: Edges, height: int, width: int, reach: float, lid_discoun
 
 
 @compiled
-def _apply_prior(scores: Plane, x: float, y: float, sigma: float) -> None:
+def _with_prior(scores: Plane, x: float, y: float, sigma: float) -> Plane:
+    weighted = scores.copy()
     across = np.exp(-0.5 * ((np.arange(scores.shape[1]) + 0.5 - x) / sigma) ** 2)
     for row in range(scores.shape[0]):
-        scores[row] *= across * np.exp(-0.5 * ((row + 0.5 - y) / sigma) ** 2)
+        weighted[row] *= across * np.exp(-0.5 * ((row + 0.5 - y) / sigma) ** 2)
+    return weighted
 
 
 @compiled
-def peak(scores: Plane) -> tuple[float, float]:
-    """The centroid of the highest hill's top, between pixels."""
-    row, column = divmod(scores.argmax(), scores.shape[1])
+def _centroid(scores: Plane, row: int, column: int) -> tuple[float, float]:
+    """The centroid of the top of the hill at this pixel."""
     floor = 0.5 * scores[row, column]
     total = sum_x = sum_y = 0.0
     for y in range(max(row - 3, 0), min(row + 4, scores.shape[0])):

@@ -29,14 +29,17 @@ class Network(nn.Module):
             else:
                 nn.init.zeros_(parameter)
 
-    def forward(self, images: Tensor, dropout: Tensor | float = 1.0) -> Tensor:
+    def forward(self, images: Tensor) -> Tensor:
+        return self.fc4(self.hidden(images))
+
+    def hidden(self, images: Tensor) -> Tensor:
         for convolution in (self.conv1, self.conv2):
             images = max_pool2d(convolution(images).relu(), 2)
-        return self.fc4(self.fc3(images.flatten(1)).relu() * dropout)
+        return self.fc3(images.flatten(1)).relu()
 
 
 class CpuPass:
-    """`Network.forward` and its gradients, several times as fast on a CPU.
+    """`Network.hidden` and its gradients, several times as fast on a CPU.
 
     FC3 holds nearly all of the weights. Its products use bfloat16 where the processor has it, and its large buffers are
     kept from step to step, because allocating them costs as much as the arithmetic.
@@ -48,19 +51,19 @@ class CpuPass:
         self.weight = torch.empty_like(network.fc3.weight, dtype=dtype)
         self.gradient = torch.empty_like(self.weight)
 
-    def forward(self, images: Tensor, dropout: Tensor | float = 1.0) -> Tensor:
+    def hidden(self, images: Tensor) -> Tensor:
         network, layer = self.network, images.permute(1, 2, 3, 0)
         for convolution in (network.conv1, network.conv2):
             layer = ConvolvePool.apply(layer, convolution.weight, convolution.bias)
         self.features = layer.flatten(0, 2)
         self.inputs = self.features.detach().to(self.weight.dtype)
-        self.hidden = (self.weight.copy_(network.fc3.weight.detach()) @ self.inputs).float().requires_grad_()
-        return network.fc4((self.hidden.T + network.fc3.bias).relu() * dropout)
+        self.product = (self.weight.copy_(network.fc3.weight.detach()) @ self.inputs).float().requires_grad_()
+        return (self.product.T + network.fc3.bias).relu()
 
     def finish_backward(self) -> None:
         """Carry the gradient on from FC3's output, where autograd stops."""
-        assert self.hidden.grad is not None
-        upstream, weight = self.hidden.grad.to(self.weight.dtype), self.network.fc3.weight
+        assert self.product.grad is not None
+        upstream, weight = self.product.grad.to(self.weight.dtype), self.network.fc3.weight
         if weight.grad is None:
             weight.grad = torch.empty_like(weight)
         weight.grad.copy_(torch.mm(upstream, self.inputs.T, out=self.gradient))
@@ -103,7 +106,8 @@ class CnnLearner:
     def _loss(self, images: NDArray[np.uint8], targets: Eyes, dropout: Tensor | float) -> Tensor:
         # Stored with the batch last, which `CpuPass` then takes without a copy.
         pixels = self._tensor(np.ascontiguousarray(images.transpose(1, 2, 0))).permute(2, 0, 1)[:, None] / 255
-        return mse_loss((self.on_cpu or self.network).forward(pixels, dropout), self._tensor(targets).flatten(1))
+        hidden = (self.on_cpu or self.network).hidden(pixels)
+        return mse_loss(self.network.fc4(hidden * dropout), self._tensor(targets).flatten(1))
 
     def _tensor(self, array: NDArray[np.generic]) -> Tensor:
         return torch.from_numpy(array).to(self.device, torch.float32)
