@@ -1,0 +1,29 @@
+"""The `eyeweb` command. Each command imports what it needs when it runs, so that starting is quick."""
+
+import sys
+
+import typer
+
+from eyeweb.cli import serve
+from eyeweb.vision.errors import BadInput
+
+app = typer.Typer(
+    help="Label eye centres, run eye localisation methods and compare them.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(serve.serve)
+app.command()(serve.worker)
+app.command()(serve.token)
+app.command(add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    serve.manage
+)
+
+
+def main() -> None:
+    try:
+        app(prog_name="eyeweb")
+    except BadInput as error:
+        sys.exit(f"eyeweb: {error}")

@@ -1,0 +1,3 @@
+from eyeweb.cli import main
+
+main()
