@@ -74,7 +74,12 @@ def as_grey(pixels: NDArray[Any]) -> Grey:
     """Grey pixels from an array of any depth: grey, BGR or BGRA."""
     if pixels.ndim == 3 and pixels.shape[2] == 1:
         pixels = pixels[..., 0]
-    if pixels.ndim < 2 or pixels.shape[2:] not in ((), (3,), (4,)) or not pixels.size or pixels.dtype.kind not in "buif":
+    if (
+        pixels.ndim < 2
+        or pixels.shape[2:] not in ((), (3,), (4,))
+        or not pixels.size
+        or pixels.dtype.kind not in "buif"
+    ):
         raise BadImage(f"An image is numbers of shape (height, width) or (height, width, 3), not {pixels.shape}.")
     pixels = np.ascontiguousarray(_visible(pixels))
     return pixels if pixels.ndim == 2 else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY))
