@@ -9,11 +9,10 @@ from urllib.parse import urlsplit
 import environ
 from platformdirs import user_data_dir
 
+from eyeweb.resources import RESOURCES
+
 env = environ.Env()
 
-PACKAGE = Path(__file__).parent
-# A wheel carries templates/, static/ and benchmarks/ inside the package; a checkout has them beside it.
-RESOURCES = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DATA_DIR = Path(env.str("EYEWEB_DATA_DIR", "") or user_data_dir("eyeweb")).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
@@ -70,6 +69,8 @@ INSTALLED_APPS = [
     "eyeweb.datasets",
     "eyeweb.jobs",
     "eyeweb.runs",
+    "eyeweb.trainings",
+    "eyeweb.crops",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

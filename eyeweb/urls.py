@@ -11,4 +11,6 @@ urlpatterns = [
     path("", include("eyeweb.accounts.urls")),
     path("", include("eyeweb.datasets.urls")),
     path("", include("eyeweb.jobs.urls")),
+    path("", include("eyeweb.trainings.urls")),
+    path("", include("eyeweb.crops.urls")),
 ]

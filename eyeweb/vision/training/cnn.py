@@ -8,9 +8,9 @@ from torch.nn.functional import max_pool2d, mse_loss
 
 from eyeweb.vision.coarse.cnn import SIDE, central_square, crop, to_targets
 from eyeweb.vision.geometry import Eyes, Grey, mirrored
+from eyeweb.vision.packing import Arrays
 from eyeweb.vision.training.convolution import ConvolvePool
 from eyeweb.vision.training.export import to_onnx
-from eyeweb.vision.training.recipes import Arrays
 
 HIDDEN = 500
 DROPOUT = 0.5

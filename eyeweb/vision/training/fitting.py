@@ -8,8 +8,9 @@ import numpy as np
 import torch
 
 from eyeweb.vision.errors import BadInput
+from eyeweb.vision.packing import Arrays
 from eyeweb.vision.training.outcome import Curve
-from eyeweb.vision.training.recipes import RECIPES, Arrays
+from eyeweb.vision.training.recipes import RECIPES
 from eyeweb.vision.training.settings import Settings
 from eyeweb.vision.training.splits import Fit, Integers
 

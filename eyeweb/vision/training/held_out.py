@@ -9,8 +9,9 @@ import numpy as np
 
 from eyeweb.vision.geometry import Grey
 from eyeweb.vision.notation import read_stages
+from eyeweb.vision.packing import Arrays
 from eyeweb.vision.pipeline import Method, parse_method
-from eyeweb.vision.training.recipes import RECIPES, Arrays
+from eyeweb.vision.training.recipes import RECIPES
 
 
 def methods_with(stage: str, model: bytes) -> list[Method]:
@@ -23,8 +24,8 @@ def methods_with(stage: str, model: bytes) -> list[Method]:
             method, place = parse_method(text), [name for name, _ in read_stages(text)].index(stage)
             old = method.stages[place]
             new = old.model_validate(old.model_dump() | {"weights": str(file)})
-            new.network  # type: ignore[attr-defined]  # noqa: B018  (loaded while the file exists)
             methods.append(replace(method, **{("coarse", "refiner")[place]: new}))  # type: ignore[arg-type]
+            methods[-1].warm_up()  # this also loads the weights, while their file exists
     return methods
 
 

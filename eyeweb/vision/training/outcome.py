@@ -9,12 +9,15 @@ from pydantic import BaseModel
 
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.geometry import Eyes
+from eyeweb.vision.packing import unpack
 from eyeweb.vision.scoring.errors import Floats
 from eyeweb.vision.training.settings import Settings
-from eyeweb.vision.training.store import Store, unpack
+from eyeweb.vision.training.store import Store
 
 PLAN, CURVES, RESULTS, MODEL = "plan.json", "curves.json", "results.npz", "model.onnx"
 MAX_IMAGES = 50_000
+TEST, DROPPED = -1, -2
+"""Parts besides the folds, which count from 0: the paper's test set, and the images whose eyes leave its crop."""
 
 
 class Plan(BaseModel):
@@ -28,14 +31,21 @@ class Plan(BaseModel):
 
     def check(self) -> None:
         count, folds = len(self.images), self.settings.folds
-        if not folds <= count <= MAX_IMAGES:
-            raise BadInput(f"Training takes {folds} to {MAX_IMAGES:,} labelled images, and there are {count:,}.")
+        if count < folds:
+            raise BadInput(f"{folds} folds need as many labelled images, and there are {count}.")
+        if count > MAX_IMAGES:
+            raise BadInput(f"Training takes {MAX_IMAGES:,} labelled images at most.")
         unknown = [image for image, subject in zip(self.images, self.subjects, strict=True) if not subject]
         if self.settings.protocol == "subjects" and unknown:
             raise BadInput(
                 f"Folds by subject need every image's subject, and {len(unknown):,} have none, such as {unknown[0]}. "
                 "Add a table of subjects, or split by image."
             )
+
+
+class Progress(NamedTuple):
+    share: float
+    note: str
 
 
 class Curve(TypedDict):

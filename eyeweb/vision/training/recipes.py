@@ -1,17 +1,16 @@
 """What can be trained. A recipe knows its network; folds, slices and checkpoints are the same for all of them."""
 
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eyeweb.vision.geometry import Eyes, Grey
+from eyeweb.vision.packing import Arrays
 
 if TYPE_CHECKING:
     import torch
-
-Arrays = dict[str, NDArray[Any]]
 
 
 class Learner(Protocol):

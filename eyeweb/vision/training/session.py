@@ -6,29 +6,24 @@ The store alone says what is left to do. Any process can take the next slice, an
 import json
 from collections.abc import Callable, Generator, Iterator
 from time import monotonic
-from typing import NamedTuple
 
 import numpy as np
 
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.geometry import Grey
+from eyeweb.vision.packing import Arrays, joined, pack, stacked, unpack
 from eyeweb.vision.training.export import remembering
 from eyeweb.vision.training.fitting import Fitting
 from eyeweb.vision.training.held_out import methods_with, predict
-from eyeweb.vision.training.outcome import CURVES, MODEL, PLAN, RESULTS, Plan, read_curves
-from eyeweb.vision.training.recipes import RECIPES, Arrays
+from eyeweb.vision.training.outcome import CURVES, MODEL, PLAN, RESULTS, Plan, Progress, read_curves
+from eyeweb.vision.training.recipes import RECIPES
 from eyeweb.vision.training.splits import Fit, assign_parts, describe, plan_fits
-from eyeweb.vision.training.store import Store, joined, pack, stacked, unpack
+from eyeweb.vision.training.store import Store
 
 SCRATCH = "scratch-"
 EXAMPLES, SPLIT = f"{SCRATCH}examples.npz", f"{SCRATCH}split.npz"
 READING, FITTING = 0.02, 0.95
 """The shares of the progress bar; predicting takes the rest."""
-
-
-class Progress(NamedTuple):
-    share: float
-    note: str
 
 
 class Session:
@@ -114,7 +109,6 @@ class Session:
             if fit.name not in loaded:
                 loaded.clear()
                 loaded[fit.name] = methods_with(self.settings.stage, self.store[_model_name(fit)])
-                predict(loaded[fit.name], image)  # times are of warm stages
             return predict(loaded[fit.name], image)
 
         start = Progress(READING + FITTING, "Predicting the images held out")

@@ -34,6 +34,10 @@ class Settings(BaseModel):
     seed: int = Field(0, ge=0, lt=2**32)
 
 
+def default_protocol(has_subjects: bool) -> Protocol:
+    return "subjects" if has_subjects else "images"
+
+
 def choose_settings(stage: str, protocol: str, **chosen: Any) -> Settings:
     """Settings with the recipe's defaults for whatever is left out or None."""
     if stage not in RECIPES:

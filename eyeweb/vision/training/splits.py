@@ -14,13 +14,12 @@ from eyeweb.vision.coarse.cnn import central_square, to_targets
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.fingerprints import fingerprint
 from eyeweb.vision.geometry import Eyes, Grey, mirrored
-from eyeweb.vision.training.recipes import Arrays
+from eyeweb.vision.packing import Arrays
+from eyeweb.vision.training.outcome import DROPPED, TEST
 from eyeweb.vision.training.settings import Settings
 
 Integers = NDArray[np.int64]
 
-TEST, DROPPED = -1, -2
-"""Parts besides the folds, which count from 0: the paper's test set, and the images whose eyes leave its crop."""
 PAPER_TEST_SHARE = 69 / 1489
 
 THUMBNAIL = (16, 16)

@@ -1,13 +1,8 @@
 """Where a training keeps its state: any mapping of names to bytes, whose writes are whole or not at all."""
 
-import io
 import os
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import Iterator, MutableMapping
 from pathlib import Path
-
-import numpy as np
-
-from eyeweb.vision.training.recipes import Arrays
 
 Store = MutableMapping[str, bytes]
 
@@ -39,21 +34,3 @@ class FolderStore(Store):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
-
-
-def pack(arrays: Arrays) -> bytes:
-    file = io.BytesIO()
-    np.savez(file, allow_pickle=False, **arrays)
-    return file.getvalue()
-
-
-def unpack(data: bytes) -> Arrays:
-    return dict(np.load(io.BytesIO(data)))
-
-
-def stacked(rows: Sequence[Arrays]) -> Arrays:
-    return {key: np.stack([row[key] for row in rows]) for key in rows[0]}
-
-
-def joined(parts: Sequence[Arrays]) -> Arrays:
-    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}

@@ -96,7 +96,12 @@ def test_one_eye_found_is_kept_and_passed_on_unrefined(cascades):
 
 
 @pytest.mark.parametrize(
-    "method", ["haar-ensemble(scale_factor=1.0001)", "haar-ensemble(p=3)", "viola-jones(min_face=0)"]
+    "method",
+    [
+        "haar-ensemble(scale_factor=1.0001)",
+        "haar-ensemble(p=3)",
+        "viola-jones(min_face=0)",
+    ],
 )
 def test_parameters_that_could_hang_or_find_nothing_are_refused(method):
     with pytest.raises(BadMethod):

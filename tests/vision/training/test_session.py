@@ -6,10 +6,9 @@ from eyeweb.vision.errors import BadInput
 from eyeweb.vision.fingerprints import fingerprint, training_images
 from eyeweb.vision.pipeline import parse_method
 from eyeweb.vision.synthetic import render_face
-from eyeweb.vision.training.outcome import CURVES, MODEL, PLAN, RESULTS, Plan, read_outcome
+from eyeweb.vision.training.outcome import CURVES, MODEL, PLAN, RESULTS, TEST, Plan, read_outcome
 from eyeweb.vision.training.session import Session
 from eyeweb.vision.training.settings import choose_settings
-from eyeweb.vision.training.splits import TEST
 from eyeweb.vision.training.store import FolderStore
 
 COUNT = 12

@@ -4,9 +4,10 @@ import pytest
 
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.geometry import mirrored
+from eyeweb.vision.packing import stacked
+from eyeweb.vision.training.outcome import DROPPED, TEST
 from eyeweb.vision.training.settings import choose_settings
-from eyeweb.vision.training.splits import DROPPED, TEST, assign_parts, describe, plan_fits
-from eyeweb.vision.training.store import stacked
+from eyeweb.vision.training.splits import assign_parts, describe, plan_fits
 
 EYES = np.array([[60.0, 40], [36, 41]])
 

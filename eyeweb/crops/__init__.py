@@ -1,0 +1,1 @@
+"""Eye crops from labels or runs: a preview and exports."""

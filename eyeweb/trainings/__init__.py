@@ -1,0 +1,1 @@
+"""Training a stage on a dataset, and repeating the CNN paper."""
