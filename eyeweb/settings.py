@@ -1,6 +1,7 @@
 """Every setting has a safe default; docs/deployment.md lists the environment variables that change them."""
 
 import secrets
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,16 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "datasets"
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 
+# Failures count for a name at one address, so that a stranger's guesses do not lock its owner out.
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "eyeweb.accounts.people.client_address"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=2)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/throttled.html"
+
 # Application
 
 INSTALLED_APPS = [
@@ -61,6 +72,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "rest_framework",
     "rest_framework.authtoken",
     "drf_spectacular",
@@ -71,6 +83,7 @@ INSTALLED_APPS = [
     "eyeweb.runs",
     "eyeweb.trainings",
     "eyeweb.crops",
+    "eyeweb.labeling",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -83,6 +96,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "eyeweb.web.middleware.BadInputPage",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "eyeweb.urls"
 TEMPLATES = [

@@ -13,4 +13,5 @@ urlpatterns = [
     path("", include("eyeweb.jobs.urls")),
     path("", include("eyeweb.trainings.urls")),
     path("", include("eyeweb.crops.urls")),
+    path("", include("eyeweb.labeling.urls")),
 ]

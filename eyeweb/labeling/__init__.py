@@ -1,0 +1,1 @@
+"""The gallery, the editor and its queues, label versions and second labellings."""
