@@ -84,6 +84,7 @@ INSTALLED_APPS = [
     "eyeweb.trainings",
     "eyeweb.crops",
     "eyeweb.labeling",
+    "eyeweb.demo",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

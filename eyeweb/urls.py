@@ -11,6 +11,8 @@ urlpatterns = [
     path("", include("eyeweb.accounts.urls")),
     path("", include("eyeweb.datasets.urls")),
     path("", include("eyeweb.jobs.urls")),
+    path("", include("eyeweb.runs.urls")),
+    path("", include("eyeweb.leaderboards.urls")),
     path("", include("eyeweb.trainings.urls")),
     path("", include("eyeweb.crops.urls")),
     path("", include("eyeweb.labeling.urls")),

@@ -32,10 +32,13 @@ def serve(
 
     from eyeweb.accounts.people import first_account, one_time_link
     from eyeweb.cli.supervisor import supervise
+    from eyeweb.demo.datasets import start_demo
     from eyeweb.jobs.sweeper import keep_sweeping
     from eyeweb.jobs.worker import work
 
     first = first_account()
+    if demo:
+        start_demo(first)
     address = settings.PUBLIC_URL or f"http://{shown}:{port}"
     print(f"EyeWeb is at {address} and keeps its data in {settings.DATA_DIR}. Ctrl-C stops it.", flush=True)
     if not first.has_usable_password():

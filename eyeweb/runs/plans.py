@@ -7,10 +7,12 @@ from typing import Any
 
 from django.conf import settings
 
+from eyeweb.runs.predictor import TRUTH, Truth
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.learned import Learned
 from eyeweb.vision.notation import read_stages, write_stage
 from eyeweb.vision.registry import KINDS, Kind, stage_class, stage_names
+from eyeweb.vision.stages import Stage
 
 
 @cache
@@ -29,8 +31,7 @@ def suite(name: str) -> list[str]:
 
 def ready_stages(kind: Kind) -> list[str]:
     """Those that run without being trained first."""
-    classes = {name: stage_class(kind, name) for name in stage_names(kind)}
-    return [name for name, stage in classes.items() if not issubclass(stage, Learned) or stage.shipped]
+    return [name for name in stage_names(kind) if _is_ready(stage_class(kind, name))]
 
 
 def grid() -> list[str]:
@@ -53,15 +54,18 @@ def sweep(method: str, parameter: str, values: Sequence[str]) -> list[str]:
 @cache
 def catalogue() -> list[dict[str, Any]]:
     """Every stage, with the JSON schema of its parameters."""
+    stages = [(kind, name, stage_class(kind, name)) for kind in KINDS for name in stage_names(kind)]
     return [
         {
             "name": name,
             "kind": kind,
             "summary": (stage.__doc__ or "").strip().partition("\n")[0],
-            "ready": name in ready_stages(kind),
+            "ready": _is_ready(stage),
             "parameters": stage.model_json_schema()["properties"],
         }
-        for kind in KINDS
-        for name in stage_names(kind)
-        for stage in [stage_class(kind, name)]
+        for kind, name, stage in [*stages, ("coarse", TRUTH, Truth)]
     ]
+
+
+def _is_ready(stage: type[Stage]) -> bool:
+    return not issubclass(stage, Learned) or bool(stage.shipped)

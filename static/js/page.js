@@ -24,6 +24,7 @@ async function send(form, button) {
     form.append(Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent }));
   } finally {
     if (button) button.disabled = false;
+    form.dispatchEvent(new Event("settled"));
   }
 }
 

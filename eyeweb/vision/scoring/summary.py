@@ -1,5 +1,6 @@
 """The scores of one method on one set of labels: the same on pages, in the API and from commands."""
 
+import math
 from typing import TypedDict
 
 import numpy as np
@@ -37,7 +38,7 @@ def score(method: str, predicted: Eyes, truth: Eyes, times: Floats | None = None
     errors = {str(measure): image_errors(by_eye, measure) for measure in MEASURES}
     answered = np.isfinite(errors["worst"])
     found = {measure: values[answered] for measure, values in errors.items()}
-    median_times, slow_times = time_quantiles(times)
+    median_times, slow_times = _time_quantiles(times)
     return Scores(
         method=method,
         images=len(truth),
@@ -48,7 +49,7 @@ def score(method: str, predicted: Eyes, truth: Eyes, times: Floats | None = None
         },
         auc={measure: area_under_curve(values) for measure, values in errors.items()},
         mean_error={measure: float(values.mean()) if len(values) else None for measure, values in found.items()},
-        median_error={measure: float(np.median(values)) if len(values) else None for measure, values in found.items()},
+        median_error={measure: _quantile(np.sort(values), 0.5) for measure, values in found.items()},
         crop_success=crop_success(predicted, truth),
         time_ms=median_times,
         time_p95_ms=slow_times,
@@ -61,12 +62,27 @@ def crop_success(predicted: Eyes, truth: Eyes, size: int = CROP_SIZE) -> float:
     return float((near[:, 0] & near[:, 1] & near[:, 2] & near[:, 3]).mean())
 
 
-def time_quantiles(times: Floats | None) -> tuple[dict[str, float | None], dict[str, float | None]]:
+def stage_times(times: Floats) -> dict[str, Floats]:
+    """A first column without a second is an outside method's total, with no stages known."""
+    whole = np.isnan(times[:, 1])
+    first, second = times.T
+    return {"coarse": np.where(whole, np.nan, first), "refine": second, "total": np.where(whole, first, first + second)}
+
+
+def _time_quantiles(times: Floats | None) -> tuple[dict[str, float | None], dict[str, float | None]]:
     """The median and the 95th percentile of each stage, and of their sum."""
-    stages = ("coarse", "refine", "total")
-    total = np.empty(0) if times is None else times[:, 0] + times[:, 1]
-    timed = np.isfinite(total)
-    if times is None or not timed.any():
-        return dict.fromkeys(stages), dict.fromkeys(stages)
-    median, slow = np.percentile([times[timed, 0], times[timed, 1], total[timed]], (50, 95), axis=1).tolist()
-    return dict(zip(stages, median, strict=True)), dict(zip(stages, slow, strict=True))
+    median: dict[str, float | None] = {}
+    slow: dict[str, float | None] = {}
+    for stage, values in stage_times(np.empty((0, 2)) if times is None else times).items():
+        known = np.sort(values[np.isfinite(values)])
+        median[stage], slow[stage] = _quantile(known, 0.5), _quantile(known, 0.95)
+    return median, slow
+
+
+def _quantile(ordered: Floats, share: float) -> float | None:
+    """As `np.quantile` gives it. Sorting first is several times quicker than its selection."""
+    if not len(ordered):
+        return None
+    place = share * (len(ordered) - 1)
+    low, high = ordered[math.floor(place)], ordered[math.ceil(place)]
+    return float(low + (high - low) * (place % 1))

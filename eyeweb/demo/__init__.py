@@ -1,0 +1,1 @@
+"""Two datasets of rendered faces with runs on them, so that a newcomer has something to look at."""
