@@ -1,11 +1,14 @@
 """An account exists before its person arrives: it is inactive until a one-time link gives it a name and a password."""
 
 import secrets
+from ipaddress import ip_address
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
@@ -53,3 +56,17 @@ def one_time_link(user: User) -> str:
     return reverse(
         "join", args=[urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
     )
+
+
+def full_link(user: User, request: HttpRequest) -> str:
+    path = one_time_link(user)
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def client_address(request: HttpRequest) -> str:
+    """Whose failed logins to count. Behind an HTTPS proxy, only the entry that the proxy added can be trusted."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.SECURE_PROXY_SSL_HEADER else ""
+    try:
+        return str(ip_address(forwarded.rpartition(",")[2].strip()))
+    except ValueError:
+        return request.META.get("REMOTE_ADDR", "")

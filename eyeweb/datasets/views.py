@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from eyeweb.datasets.access import dataset_for, dataset_page, datasets_of, role_in
-from eyeweb.datasets.models import Dataset, Image
+from eyeweb.datasets.members import members_of
+from eyeweb.datasets.models import Dataset, Image, Role
 
 COVER_IMAGES = 3
 
@@ -21,4 +22,5 @@ def datasets(request: HttpRequest) -> HttpResponse:
 
 
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
-    return dataset_page(request, dataset_for(request, pk), "datasets/settings.html")
+    dataset = dataset_for(request, pk)
+    return dataset_page(request, dataset, "datasets/settings.html", members=members_of(dataset), roles=Role.labels)
