@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from eyeweb.cli import serve
+from eyeweb.cli import convert, evaluate, locate, serve
 from eyeweb.vision.errors import BadInput
 
 app = typer.Typer(
@@ -17,6 +17,9 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(serve.worker)
 app.command()(serve.token)
+app.command()(locate.locate)
+app.command()(evaluate.evaluate)
+app.command()(convert.convert)
 app.command(add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     serve.manage
 )

@@ -34,3 +34,19 @@ def unpacked_allowance(packed_bytes: int) -> int:
 def in_units(count: float) -> str:
     unit, size = next(pair for pair in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3), ("bytes", 0)) if count >= pair[1])
     return f"{count / max(size, 1):,.4g} {unit}"
+
+
+def too_many_files() -> TooBig:
+    return TooBig(f"There are more than {MAX_FILES:,} files. Import them in parts.")
+
+
+def check_contents(files: int, unpacked_bytes: int, packed_bytes: int) -> None:
+    if files > MAX_FILES:
+        raise too_many_files()
+    if unpacked_bytes > (allowed := unpacked_allowance(packed_bytes)):
+        raise TooBig(f"An archive of {in_units(packed_bytes)} may unpack to {in_units(allowed)}, and this is larger.")
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise TooBig(f"The file is {in_units(size)}, past the limit of {in_units(limit)}.")
