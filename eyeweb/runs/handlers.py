@@ -8,7 +8,7 @@ from django.conf import settings
 from eyeweb.datasets.storage import read_file
 from eyeweb.datasets.versions import label_table_at
 from eyeweb.jobs import watchdog
-from eyeweb.jobs.control import hand_back
+from eyeweb.jobs.control import hand_back, storable
 from eyeweb.jobs.handler import Handler
 from eyeweb.jobs.models import Chunk, Job
 from eyeweb.runs.isolation import IsolatedPredictor
@@ -39,7 +39,7 @@ class RunHandler(Handler):
             start=start,
             rows=np.array([answer.row for answer in result], DOUBLE).tobytes(),
             processor=processor(),
-            failures={position: answer.failure for position, answer in enumerate(result, start) if answer.failure},
+            failures={place: storable(answer.failure) for place, answer in enumerate(result, start) if answer.failure},
         )
         if (reached := start + len(result)) < stop:
             hand_back(chunk, {"start": reached, "stop": stop, "suspect": _suspect(chunk)}, stop - reached)

@@ -15,6 +15,7 @@ class IsolatedPredictor:
     def __init__(self, spec: Spec, seconds: float) -> None:
         self.spec, self.seconds = spec, seconds
         self.child: multiprocessing.process.BaseProcess | None = None
+        self.loaded = False
 
     def __call__(self, task: Task) -> Answer:
         # One death may have come from outside; two on the same image are the method's own.
@@ -23,12 +24,15 @@ class IsolatedPredictor:
                 return self._ask(task)
             except (EOFError, ConnectionError):
                 self.close()
+        if not self.loaded:
+            raise BadMethod(f"{self.spec.text} crashed while it was loading.")
         return no_answer("The method crashed on this image.")
 
     def close(self) -> None:
         if self.child:
             self.child.kill()
             self.child.join()
+            self.pipe.close()
             self.child = None
 
     def _ask(self, task: Task) -> Answer:
@@ -51,13 +55,13 @@ class IsolatedPredictor:
         theirs.close()
         if not self.pipe.poll(START_SECONDS):
             raise BadMethod(f"{self.spec.text} did not load within {START_SECONDS} s.")
-        self.pipe.recv()
+        self.loaded = self.pipe.recv()
 
 
 def _answer(spec: Spec, pipe: Connection) -> None:
     cv2.setNumThreads(1)
     predict = Predictor(spec)
-    pipe.send("ready")
+    pipe.send(True)
     while True:
         try:
             pipe.send(predict(pipe.recv()))

@@ -6,6 +6,7 @@ from eyeweb.runs.models import Run
 from eyeweb.runs.scores import result_of
 from eyeweb.runs.selection import Choice
 from eyeweb.vision.notation import MAX_LENGTH
+from eyeweb.vision.reading.pairs import ORIGINS, SIDE_RULES
 from eyeweb.vision.scoring.summary import Scores
 
 
@@ -55,6 +56,9 @@ class NewRun(serializers.Serializer):
     again = serializers.BooleanField(default=False, help_text="Time it again, though an identical run exists.")
     predictions = serializers.FileField(required=False, help_text="An outside method's answers, in any label format.")
     name = serializers.CharField(required=False, max_length=200, help_text="What to call those answers.")
+    eyes = serializers.CharField(default="", allow_blank=True, help_text="`I,J`, where the file names no eyes.")
+    sides = serializers.ChoiceField(SIDE_RULES, default="auto")
+    origin = serializers.ChoiceField(list(ORIGINS), default="corner")
     manifest = serializers.FileField(required=False, help_text="The manifest of a run to repeat.")
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:

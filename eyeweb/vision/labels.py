@@ -70,7 +70,9 @@ class Label:
                 setattr(self, name, _one_of(_STATES, name, text, "open, closed or hidden"))
             elif name not in MEASUREMENTS:
                 setattr(self, name, _short(text))
-        if "time_ms" in details or "coarse_ms" in details or "refine_ms" in details:
+        if "time_ms" in details and "coarse_ms" not in details and "refine_ms" not in details:
+            self.coarse_ms = float(details["time_ms"])  # with no refine time, it is scored as a total
+        elif "coarse_ms" in details or "refine_ms" in details:
             self.refine_ms = float(details.get("refine_ms", 0))
             total = float(details.get("time_ms", self.refine_ms))
             self.coarse_ms = float(details.get("coarse_ms", total - self.refine_ms))

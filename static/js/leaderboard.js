@@ -49,7 +49,7 @@ function drawAgainstTime() {
     marker: { color: colour(run), symbol: variant(run, SYMBOLS), size: 12 },
     hovertemplate: "%{y:.1%} in %{x:.3r} ms",
   }));
-  const xaxis = { title: { text: "median ms an image" }, type: "log", dtick: "D2", minorloglabels: "complete" };
+  const xaxis = { title: { text: "median ms an image" }, type: "log", minorloglabels: "complete" };
   plot(chart("accuracy-against-time"), [...fronts, ...points], { xaxis, yaxis: accuracyAxis, showlegend: false });
 }
 
