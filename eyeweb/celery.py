@@ -15,10 +15,10 @@ app.conf.update(
     # The sweeper sends again what was lost, so nobody waits for a broker that is down.
     task_publish_retry=False,
     broker_connection_retry_on_startup=True,
-    broker_connection_max_retries=None,
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 10},
+    # Celery waits longer after each failure. A worker that gives up is started afresh, and so tries sooner.
+    broker_connection_max_retries=1,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
-    worker_redirect_stdouts=False,
 )
 
 

@@ -1,5 +1,6 @@
 """Every setting has a safe default; docs/deployment.md lists the environment variables that change them."""
 
+import fcntl
 import secrets
 from datetime import timedelta
 from importlib.util import find_spec
@@ -11,6 +12,7 @@ import environ
 from platformdirs import user_data_dir
 
 from eyeweb.resources import RESOURCES
+from eyeweb.s3 import s3_options
 
 env = environ.Env()
 
@@ -19,11 +21,13 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def _stored_secret() -> str:
-    file = DATA_DIR / "secret-key"
-    if not file.exists():
-        file.touch(mode=0o600)
-        file.write_text(secrets.token_urlsafe(50))
-    return file.read_text()
+    path = DATA_DIR / "secret-key"
+    path.touch(mode=0o600)
+    with path.open("r+") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)  # on the first start, several processes may get here together
+        if not (secret := file.read()):
+            file.write(secret := secrets.token_urlsafe(50))
+    return secret
 
 
 def _package_folder(name: str) -> Path:
@@ -168,17 +172,21 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "eyeweb.datasets.storage.AtomicFolder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if S3_URL := env.str("EYEWEB_S3_URL", ""):
+    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": s3_options(S3_URL)}
 # The system's temporary folder is often in memory, and an upload may be far larger than that.
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "uploads"
 FILE_UPLOAD_TEMP_DIR.mkdir(exist_ok=True)
 
-BROKER_URL = env.str("REDIS_URL", "") or f"embedded+sqlite:///{DATA_DIR / 'queue.sqlite3'}"
+BROKER_URL = env.str("REDIS_URL", "") or "embedded://localhost"
 LEASE_SECONDS = env.float("EYEWEB_LEASE_SECONDS", default=12)
 SECONDS_PER_IMAGE = env.float("EYEWEB_SECONDS_PER_IMAGE", default=15)
 WEB_PROCESSES = env.int("EYEWEB_WEB_PROCESSES", default=1)

@@ -28,6 +28,8 @@ def tick(dataset: Dataset) -> int:
 
 def delete_dataset(dataset: Dataset) -> None:
     with transaction.atomic():
+        # Workers lock their job and then the dataset. The other order would deadlock with them on PostgreSQL.
+        dataset.jobs.update(status="cancelled")
         tick(dataset)
         for model in (Tag, Revision, Image):
             model.objects.filter(dataset=dataset).delete()

@@ -61,4 +61,4 @@ class Workers(generics.ListAPIView):
     serializer_class = WorkerSerializer
 
     def get_queryset(self) -> QuerySet[Worker]:
-        return live_workers().order_by("name")
+        return live_workers()

@@ -55,10 +55,14 @@ def resume(job: Job, work: Work = ()) -> None:
     job.refresh_from_db()
 
 
+@transaction.atomic
 def retry(job: Job) -> None:
-    if not job.can_retry:
+    if not Job.objects.select_for_update(no_key=True).get(pk=job.pk).can_retry:
         raise BadInput("Only a failed or cancelled job can be retried.")
     resume(job)
+    if not job.chunks.exists():  # it was stopped while it waited for an answer
+        wait_for_input(job)
+        job.refresh_from_db()
 
 
 def cancel(job: Job) -> None:
@@ -66,7 +70,12 @@ def cancel(job: Job) -> None:
 
 
 def fail(job: Job, cause: str) -> None:
-    _stop(job, Status.FAILED, cause)
+    _stop(job, Status.FAILED, storable(cause)[:2000])
+
+
+def storable(message: str) -> str:
+    """An exception may say anything, but no database takes a lone surrogate, nor PostgreSQL a NUL."""
+    return message.replace("\0", "").encode(errors="replace").decode()
 
 
 @transaction.atomic

@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
+from django.db.models.functions import Now
 from django.utils import timezone
 
-from eyeweb.jobs.models import ACTIVE, Chunk, Job, lease_end, live_workers
+from eyeweb.jobs.models import ACTIVE, Chunk, Job, Pause, lease_end, live_workers
 
 logger = logging.getLogger(__name__)
 
@@ -16,9 +17,9 @@ NEVER = datetime.min.replace(tzinfo=UTC)
 
 def dispatch() -> None:
     """Send waiting chunks until each worker has one and one is to spare."""
-    from eyeweb.celery import run_chunk
-
     for chunk_id in _take_turns():
+        from eyeweb.celery import run_chunk  # slow to import, and most requests never need it
+
         try:
             run_chunk.delay(chunk_id)
         except Exception as error:  # whatever the broker's trouble, the sweeper sends the chunk again
@@ -26,11 +27,24 @@ def dispatch() -> None:
             return
 
 
+def queue_answers() -> bool:
+    from kombu.exceptions import OperationalError
+
+    from eyeweb.celery import app
+
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except OperationalError:
+        return False
+    return True
+
+
 def _take_turns() -> list[int]:
     """People take turns, and so do the jobs of each."""
     waiting = Chunk.objects.filter(job=OuterRef("pk"), state=Chunk.State.WAITING)
     jobs = list(Job.objects.filter(Exists(waiting), status__in=ACTIVE).only("owner_id", "served").order_by("pk"))
-    if not jobs:
+    if not jobs or Pause.objects.filter(deadline__gt=Now()).exists():
         return []
     room = live_workers().count() + 1 - Chunk.objects.filter(deadline__isnull=False).count()
     sent: list[int] = []

@@ -52,7 +52,10 @@ def _claim(chunk_id: int, lease: UUID) -> Chunk | None:
 def _commit(chunk: Chunk, handler: Handler, result: object) -> bool:
     job = Job.objects.filter(pk=chunk.job_id, status__in=ACTIVE)
     # With the job locked, exactly one of its chunks sees that it is the last.
-    if not job.select_for_update().exists() or not Chunk.objects.filter(pk=chunk.pk, lease=chunk.lease).delete()[0]:
+    if (
+        not job.select_for_update(no_key=True).exists()
+        or not Chunk.objects.filter(pk=chunk.pk, lease=chunk.lease).delete()[0]
+    ):
         return False
     job.update(done=F("done") + chunk.weight)
     handler.commit(chunk, result)

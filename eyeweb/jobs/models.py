@@ -53,7 +53,7 @@ class Chunk(models.Model):
         SENT = "sent"
         RUNNING = "running"
 
-    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
+    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks", db_index=False)
     payload = models.JSONField()
     weight = models.PositiveIntegerField()  # its share of the job's total
     state = models.CharField(max_length=7, choices=State, default=State.WAITING)
@@ -61,16 +61,34 @@ class Chunk(models.Model):
     lease = models.UUIDField(null=True)
     deadline = models.DateTimeField(null=True, db_index=True)  # set while it is sent or running
 
+    class Meta:
+        indexes = [models.Index(fields=["job", "state", "id"])]  # a job's next chunk, however many are waiting
+
     def __str__(self) -> str:
         return f"{self.job}: {self.payload}"
 
 
 class Worker(models.Model):
-    name = models.CharField(max_length=300, primary_key=True)
+    lease = models.UUIDField(primary_key=True)  # marks the chunk that it is doing
+    host = models.TextField()
+    pid = models.PositiveIntegerField()
     seen = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.host}:{self.pid}"
+
+
+class Pause(models.Model):
+    """No chunk is sent until its deadline."""
+
+    deadline = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Pause until {self.deadline}"
 
 
 def lease_end() -> models.Expression:
@@ -79,4 +97,4 @@ def lease_end() -> models.Expression:
 
 
 def live_workers() -> models.QuerySet[Worker]:
-    return Worker.objects.filter(seen__gt=Now() - timedelta(seconds=settings.LEASE_SECONDS))
+    return Worker.objects.filter(seen__gt=Now() - timedelta(seconds=settings.LEASE_SECONDS)).order_by("host", "pid")

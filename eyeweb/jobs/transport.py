@@ -1,33 +1,46 @@
-"""The broker when there is no Redis: kombu's SQLAlchemy transport, on an SQLite file of its own."""
+"""The broker when there is no Redis: a folder with a file for each message.
+
+It has no table to create, no lock to wait for and nothing that a crash could corrupt.
+"""
 
 import json
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
 from queue import Empty
 from typing import Any
 
-from kombu.transport import sqlalchemy
-from sqlalchemy import Engine, create_engine, event, text
-
-OLDEST = "SELECT min(id) FROM kombu_message WHERE queue_id = (SELECT id FROM kombu_queue WHERE name = :queue)"
+from django.conf import settings
+from kombu.transport import virtual
 
 
-class Channel(sqlalchemy.Channel):
-    def _engine_from_config(self) -> Engine:
-        engine = create_engine(self.connection.client.hostname, connect_args={"timeout": 30})
-        # A lost message is sent again, so the queue need not wait for the disk.
-        event.listen(engine, "connect", lambda db, _: db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=1"))
-        return engine
+class Channel(virtual.Channel):
+    def _put(self, queue: str, message: Any, **options: Any) -> None:
+        folder = _folder(queue)
+        folder.mkdir(parents=True, exist_ok=True)
+        partial = folder / f"{time.time_ns()}-{uuid.uuid4().hex}"
+        try:
+            partial.write_text(json.dumps(message))
+            partial.rename(partial.with_suffix(".json"))
+        finally:
+            partial.unlink(missing_ok=True)
 
-    def _get(self, queue: str) -> Any:
-        """kombu's own takes the write lock at every poll and never deletes what it delivered."""
-        with self._open()[0].begin() as database:
-            oldest = database.scalar(text(OLDEST), {"queue": queue})
-            take = text("DELETE FROM kombu_message WHERE id = :id RETURNING payload")
-            payload = oldest and database.scalar(take, {"id": oldest})
-        if not payload:
-            raise Empty
-        return json.loads(payload)
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        for file in sorted(_folder(queue).glob("*.json")):
+            # Another worker may be first, and a power cut may leave an empty file.
+            with suppress(FileNotFoundError, ValueError):
+                data = file.read_bytes()
+                file.unlink()  # only one worker succeeds
+                return json.loads(data)
+        raise Empty
 
 
-class Transport(sqlalchemy.Transport):
+class Transport(virtual.Transport):
     Channel = Channel
-    polling_interval = 0.04
+    driver_type = driver_name = "folder"
+    polling_interval = 0.02
+
+
+def _folder(queue: str) -> Path:
+    return settings.DATA_DIR / "queue" / queue

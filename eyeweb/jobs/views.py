@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from eyeweb.datasets.access import dataset_for, dataset_page
+from eyeweb.jobs.dispatch import queue_answers
 from eyeweb.jobs.models import ACTIVE, Job, live_workers
 
 
@@ -13,7 +14,8 @@ def jobs(request: HttpRequest) -> HttpResponse:
     active, my_active = Job.objects.filter(status__in=ACTIVE).count(), mine.filter(status__in=ACTIVE).count()
     context = {
         "page": Paginator(ordered, 50).get_page(request.GET.get("page")),
-        "workers": list(live_workers().order_by("name")),
+        "workers": list(live_workers()),
+        "queue_is_down": active and not queue_answers(),
         "active": my_active,
         "others": active - my_active,
     }

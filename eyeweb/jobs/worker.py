@@ -5,7 +5,7 @@ import os
 import socket
 import threading
 import time
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from django.conf import settings
 from django.db import Error, close_old_connections
@@ -15,10 +15,16 @@ from eyeweb.jobs import watchdog
 from eyeweb.jobs.dispatch import dispatch
 from eyeweb.jobs.execution import execute
 from eyeweb.jobs.models import Chunk, Worker, lease_end
+from eyeweb.jobs.sweeper import bury, sweep
 
 logger = logging.getLogger(__name__)
 
-_held: dict[int, UUID] = {}
+
+class Shift:
+    """What the heartbeat knows of this process's work."""
+
+    lease = uuid4()
+    chunk_id: int | None = None
 
 
 def work() -> None:
@@ -27,39 +33,58 @@ def work() -> None:
     from eyeweb.celery import app
 
     cv2.setNumThreads(1)  # there is a worker for each core, and times are those of one thread
-    name = f"{socket.gethostname()}:{os.getpid()}"
-    threading.Thread(target=_beat, args=[name], daemon=True).start()
-    app.Worker(
-        hostname=f"eyeweb@{name}",
+    Shift.lease = uuid4()  # forked workers must not share one
+    me = Worker(lease=Shift.lease, host=socket.gethostname(), pid=os.getpid())
+    # Unlike `app.Worker`, this sets no signal handlers. A chunk may stop at any point, so stopping is instant.
+    controller = app.WorkController(
+        hostname=f"eyeweb@{me.name}",
         pool_cls="solo",
         concurrency=1,
-        quiet=True,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
-    ).start()
+    )
+    threading.Thread(target=_keep_beating, args=[me], daemon=True).start()
+    controller.start()
 
 
 def receive(chunk_id: int) -> None:
-    close_old_connections()
-    _held[chunk_id] = uuid4()
+    Shift.chunk_id = chunk_id
     try:
+        close_old_connections()
         with watchdog.watching():
-            execute(chunk_id, _held[chunk_id])
+            execute(chunk_id, Shift.lease)
+        dispatch()
+    except Error as error:
+        logger.warning("Chunk %d will be done again, since the database failed: %s", chunk_id, error)
     finally:
-        _held.clear()
-    dispatch()
+        Shift.chunk_id = None
 
 
-def _beat(name: str) -> None:
+def _keep_beating(me: Worker) -> None:
     while True:
         try:
             close_old_connections()
-            if not Worker.objects.filter(name=name).update(seen=Now()):
-                Worker.objects.create(name=name, seen=Now())
-                dispatch()
-            for chunk_id, lease in _held.copy().items():
-                Chunk.objects.filter(pk=chunk_id, lease=lease).update(deadline=lease_end())
+            _beat(me)
         except Error as error:
             logger.warning("Cannot reach the database: %s", error)
         time.sleep(settings.LEASE_SECONDS / 4)
+
+
+def _beat(me: Worker) -> None:
+    if not Worker.objects.filter(pk=me.pk).update(seen=Now()):
+        # After a crash or a restart, work goes on now and not when the dead workers' leases run out.
+        bury([other for other in Worker.objects.filter(host=me.host) if not _is_running(other.pid)])
+        me.seen = Now()
+        me.save()
+        sweep()
+    if Shift.chunk_id is not None:
+        Chunk.objects.filter(pk=Shift.chunk_id, lease=me.lease).update(deadline=lease_end())
+
+
+def _is_running(pid: int) -> bool:
+    try:
+        os.getpgid(pid)
+    except ProcessLookupError:
+        return False
+    return pid != os.getpid()  # a restarted container hands out the same numbers again
