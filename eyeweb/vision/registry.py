@@ -11,7 +11,7 @@ from eyeweb.vision.stages import Stage
 Kind = Literal["coarse", "refine"]
 KINDS: tuple[Kind, Kind] = ("coarse", "refine")
 
-DEFAULT_METHOD = "viola-jones+timm-barth"
+DEFAULT_METHOD = "heatmap-net+patch-net"
 
 BUILT_IN: dict[Kind, dict[str, str]] = {
     "coarse": {

@@ -69,7 +69,7 @@ def _draw_eyeball(
     layer.paint(0.03, layer.within(person.iris_radius * pose.pupil - radius, 0.004))
 
     glint = length(x + 0.2 * pupil[0] - 0.05 * side * pose.light[0], y - 0.04 * pose.light[1])
-    layer.paint(1.3, layer.stroke(glint, rng.uniform(0.006, 0.015)))
+    layer.paint(1.3, layer.stroke(glint, pose.glint * rng.uniform(0.006, 0.015)))
 
 
 def draw_brow(canvas: Field, person: Person, pose: Pose, side: int) -> None:

@@ -57,6 +57,8 @@ class Pose:
     smile: float
     light: tuple[float, float]
     """Where the light comes from, each from -1 to 1."""
+    glint: float = 1.0
+    """The size of the light's reflection in the eye; 1 is a small lamp's."""
 
     def place(self, x: float = 0.0, y: float = 0.0, depth: float = 0.0, side: int = 1) -> Field:
         """The placement of a layer at (x, y), `depth` behind the eyes. Side -1, the person's right, is mirrored."""

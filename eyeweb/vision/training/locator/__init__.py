@@ -1,0 +1,1 @@
+"""Training of the default locator: `heatmap-net` and `patch-net`."""
