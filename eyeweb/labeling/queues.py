@@ -13,9 +13,8 @@ from rest_framework import serializers
 
 from eyeweb.datasets.filters import SHOW, ImageFilter, filter_images
 from eyeweb.datasets.models import Dataset, Image
-from eyeweb.labeling.agreement import DISPUTED, differences, errors_of
 from eyeweb.labeling.faults import Fault, faults_of
-from eyeweb.labeling.models import Labelling
+from eyeweb.labeling.labellings import DISPUTED, differences, errors_of
 from eyeweb.labeling.suggestions import stored_suggestions
 from eyeweb.labeling.suspects import suspicion
 from eyeweb.runs.predictions import predictions_of
@@ -87,7 +86,7 @@ def _filtered(dataset: Dataset, filters: tuple[tuple[str, str], ...]) -> Positio
 
 def _errors(dataset: Dataset, query: dict[str, Any]) -> Floats | None:
     if query["labelling"]:
-        labelling: Labelling | None = dataset.labellings.filter(pk=query["labelling"]).first()
+        labelling = dataset.labellings.filter(pk=query["labelling"]).first()
         if not labelling:
             raise BadInput(f"labelling: this dataset has no second labelling {query['labelling']}.")
         return image_errors(differences(labelling), "worst")

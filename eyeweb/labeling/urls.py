@@ -1,8 +1,9 @@
 from django.urls import path
 
-from eyeweb.labeling.api import editor, images, versions
+from eyeweb.labeling.api import editor, images, labellings, versions
 from eyeweb.labeling.views.editor import editor as editor_page
 from eyeweb.labeling.views.gallery import findings, gallery
+from eyeweb.labeling.views.versions import labelling
 from eyeweb.labeling.views.versions import versions as versions_page
 
 urlpatterns = [
@@ -10,6 +11,9 @@ urlpatterns = [
     path("datasets/<int:pk>/findings/", findings, name="findings"),
     path("datasets/<int:pk>/label/", editor_page, name="editor"),
     path("datasets/<int:pk>/versions/", versions_page, name="versions"),
+    path("labellings/<int:pk>/", labelling, name="labelling"),
+    path("api/datasets/<int:pk>/labellings/", labellings.Labellings.as_view(), name="api-labellings"),
+    path("api/labellings/<int:pk>/", labellings.OneLabelling.as_view(), name="api-labelling"),
     path("api/datasets/<int:pk>/images/", images.Images.as_view(), name="api-images"),
     path("api/datasets/<int:pk>/sheets/", editor.Sheets.as_view(), name="api-sheets"),
     path("api/datasets/<int:pk>/claims/", editor.Claim.as_view(), name="api-claims"),

@@ -62,6 +62,7 @@ class History(generics.ListAPIView):
     """Every revision of an image's label, newest first."""
 
     serializer_class = RevisionSerializer
+    queryset = Revision.objects.none()  # tells the schema the model
 
     def get_queryset(self) -> QuerySet[Revision]:
         image = object_for(self.request, Image, self.kwargs["pk"])

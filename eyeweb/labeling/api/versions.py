@@ -38,6 +38,7 @@ class Versions(generics.ListAPIView):
     """The named label versions. `current` and `imported` always exist, and are not listed."""
 
     serializer_class = VersionSerializer
+    queryset = LabelVersion.objects.none()  # tells the schema the model
 
     def get_queryset(self) -> QuerySet[LabelVersion]:
         return dataset_for(self.request, self.kwargs["pk"]).versions.select_related("author")
