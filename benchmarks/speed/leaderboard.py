@@ -31,9 +31,8 @@ def main() -> None:
                 again.append(milliseconds(client, url))
                 relabel(dataset, owner, position, left_x=time.time() % 10 + 230)
                 edited.append(milliseconds(client, url))
-            print(
-                f"{count:>9,} images, {name:6} {first:8.0f} {statistics.median(again):8.0f} {statistics.median(edited):14.0f}"
-            )
+            warm, after = statistics.median(again), statistics.median(edited)
+            print(f"{count:>9,} images, {name:6} {first:8.0f} {warm:8.0f} {after:14.0f}")
 
 
 if __name__ == "__main__":

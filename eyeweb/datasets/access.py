@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, Model, QuerySet
+from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -15,7 +16,7 @@ M = TypeVar("M", bound=Model)
 def datasets_of(request: HttpRequest) -> QuerySet[Dataset]:
     """The user's datasets, newest first, each with the user's `role` in it."""
     mine = Dataset.objects.filter(memberships__user=request.user.pk)
-    return mine.annotate(role=F("memberships__role")).order_by("-pk")
+    return mine.annotate(role=F("memberships__role"), fetched=Now()).order_by("-pk")
 
 
 def dataset_for(request: HttpRequest, pk: int, role: Role = Role.VIEWER) -> Dataset:
@@ -27,8 +28,8 @@ def dataset_for(request: HttpRequest, pk: int, role: Role = Role.VIEWER) -> Data
 def object_for(request: HttpRequest, model: type[M], pk: int, role: Role = Role.VIEWER) -> M:
     """An image, a run or anything else that has a `dataset`, fetched with it in one query."""
     mine = model._default_manager.filter(dataset__memberships__user=request.user.pk).select_related("dataset")
-    found: Any = get_object_or_404(mine.annotate(role=F("dataset__memberships__role")), pk=pk)
-    found.dataset.role = found.role
+    found: Any = get_object_or_404(mine.annotate(role=F("dataset__memberships__role"), fetched=Now()), pk=pk)
+    found.dataset.role, found.dataset.fetched = found.role, found.fetched
     _require(found.dataset, role)
     return found
 

@@ -118,7 +118,7 @@ def _evidence(run: Run, image: Image, coarse: Eyes) -> list[dict[str, Any]]:
     refiner = stage_class("refine", stages[1]["name"]) if stages[1]["name"] in stage_names("refine") else None
     if refiner is None or not hasattr(refiner, "explain"):
         return []
-    explain = refiner.model_validate(stages[1]["parameters"]).explain  # type: ignore[attr-defined]
+    explain = refiner.model_validate(stages[1]["parameters"]).explain
     # The person's right eye is on the image's left, and so comes first on the page.
     found = explain(decode_grey(read_original(image)), Estimate(coarse.copy()))[::-1]
     return [draw_evidence(evidence) for evidence in found if evidence.map.size]

@@ -75,6 +75,6 @@ def _stage_settings(name: str, stage: Stage) -> dict[str, Any]:
 def _code_hash(stages: tuple[type[Stage], ...]) -> str:
     """Of the sources that decide a prediction, since installs from git share a version number."""
     root = Path(vision.__file__).parent
-    files = [root / "images.py", root / "pipeline.py", *root.glob("coarse/*.py"), *root.glob("refine/*.py")]
+    files = [*root.glob("*.py"), *root.glob("coarse/*.py"), *root.glob("refine/*.py")]
     sources = sorted({file.read_bytes() for file in [*files, *(Path(inspect.getfile(stage)) for stage in stages)]})
     return hashlib.sha256(b"".join(sources)).hexdigest()[:10]

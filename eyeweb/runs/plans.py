@@ -55,6 +55,7 @@ def sweep(method: str, parameter: str, values: Sequence[str]) -> list[str]:
 def catalogue() -> list[dict[str, Any]]:
     """Every stage, with the JSON schema of its parameters."""
     stages = [(kind, name, stage_class(kind, name)) for kind in KINDS for name in stage_names(kind)]
+    stages.append(("coarse", TRUTH, Truth))
     return [
         {
             "name": name,
@@ -63,7 +64,7 @@ def catalogue() -> list[dict[str, Any]]:
             "ready": _is_ready(stage),
             "parameters": stage.model_json_schema()["properties"],
         }
-        for kind, name, stage in [*stages, ("coarse", TRUTH, Truth)]
+        for kind, name, stage in stages
     ]
 
 

@@ -12,7 +12,7 @@ from rest_framework import serializers
 
 from eyeweb.datasets.filters import filter_images
 from eyeweb.datasets.models import Dataset, EyeState
-from eyeweb.datasets.versions import CURRENT, LabelTable, label_table
+from eyeweb.datasets.versions import CURRENT, IMPORTED, LabelTable, label_table
 from eyeweb.vision.geometry import Eyes
 from eyeweb.web.rest import validated
 
@@ -36,7 +36,8 @@ class ChoiceQuery(serializers.Serializer):
 
 
 def read_choice(query: Mapping[str, str]) -> Choice:
-    return Choice(**validated(ChoiceQuery, query))
+    choice = Choice(**validated(ChoiceQuery, query))
+    return choice._replace(version=IMPORTED) if choice.version == "as imported" else choice
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def select(dataset: Dataset, choice: Choice) -> Selection:
         subset[list(images.values_list("position", flat=True))] = True
     if choice.state:
         # Imports seldom carry eye states, so a version that lacks them would leave nothing to compare with.
-        in_state = (labels if choice.version != "imported" else label_table(dataset)).states == choice.state
+        in_state = (labels if choice.version != IMPORTED else label_table(dataset)).states == choice.state
         subset &= in_state.all(axis=1) if choice.state == EyeState.OPEN else in_state.any(axis=1)
     positions = np.flatnonzero(subset & labels.scored)
     return Selection(labels, subset, positions, labels.eyes[positions])
