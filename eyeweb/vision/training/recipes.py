@@ -61,5 +61,13 @@ RECIPES = {
         batch_size=64,
         learning_rate=0.01,
     ),
+    "patch-net": Recipe(
+        "Fine-tune the default locator",
+        "eyeweb.vision.training.locator.fine_tune:PatchLearner",
+        methods=("heatmap-net+patch-net",),
+        epochs=20,
+        batch_size=64,
+        learning_rate=0.0004,
+    ),
 }
 """By the name of the stage that each one trains."""

@@ -1,4 +1,4 @@
-"""Retrain the shipped weights from MTFL."""
+"""Retrain the shipped weights from MTFL. Run it again to go on from its last checkpoint."""
 
 import argparse
 import subprocess
@@ -15,11 +15,14 @@ from eyeweb.vision.training.locator.network import Chain
 from eyeweb.vision.training.locator.quantised import export
 
 STAGES = {
-    "heatmap-net": (scenes.LAYERS, scenes.Scenes, 56_000, 1500),
-    "patch-net": (patches.LAYERS, patches.Patches, 36_000, 8000),
+    "heatmap-net": (scenes.LAYERS, scenes.Scenes, 44_000, 1500),
+    "patch-net": (patches.LAYERS, patches.Patches, 28_000, 6000),
 }
 """Layers, examples, steps, and the number of faces to render."""
 SAVE_EVERY = 500
+WARM_UP_STEPS = 100
+COOLING = 0.45
+"""The last share of the steps, over which the learning rate falls to nothing."""
 
 
 def train(stage: str, mtfl: Path, out: Path, steps: int | None) -> None:
@@ -29,25 +32,39 @@ def train(stage: str, mtfl: Path, out: Path, steps: int | None) -> None:
     photos = read_mtfl(mtfl, out / "teacher.npz", held_out=False)
     examples = lesson(photos, [render(rng) for _ in range(min(rendered, steps))])
     chain = Chain(layers)
-    first, *inner, last = chain.weights
-    optimisers = (
-        torch.optim.Muon(inner, 0.004, weight_decay=0.03, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW([first, last, *chain.biases], 0.003, (0.9, 0.99), weight_decay=0.0, fused=True),
-    )
-    losses = []
-    for step in range(1, steps + 1):
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * min(step / 100, 1 - step / (steps + 1))
-        chain.zero_grad()
-        loss = examples.loss(chain, rng)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(chain.parameters(), 5.0)
-        for optimiser in optimisers:
-            optimiser.step()
+    optimisers = _optimisers(chain)
+    done, losses = 0, []
+    if (checkpoint := out / f"{stage}.pt").exists():
+        done, *states = torch.load(checkpoint, weights_only=True)
+        for part, state in zip((chain, *optimisers), states, strict=True):
+            part.load_state_dict(state)
+    for step in range(done + 1, steps + 1):
+        pace = min(step / WARM_UP_STEPS, 1, (1 - step / (steps + 1)) / COOLING)
+        loss = examples.loss(chain, np.random.default_rng(step))
+        _descend(chain, optimisers, loss, pace)
         losses.append(loss.item())
         if step % SAVE_EVERY == 0 or step == steps:
+            torch.save([step, *(part.state_dict() for part in (chain, *optimisers))], checkpoint)
             (out / f"{stage}.onnx").write_bytes(export(chain))
-            print(f"{stage}: step {step}, loss {np.mean(losses[-SAVE_EVERY:]):.4f}, {process_time():.0f} s", flush=True)
+            print(f"{stage}: step {step}, loss {np.mean(losses):.4f}, {process_time():.0f} s", flush=True)
+            losses.clear()
+
+
+def _optimisers(chain: Chain) -> list[torch.optim.Optimizer]:
+    first, *inner, last = chain.weights
+    return [
+        torch.optim.Muon(inner, 0.0025, weight_decay=0.03, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Adam([first, last, *chain.biases], 0.0015, (0.9, 0.99), fused=True),
+    ]
+
+
+def _descend(chain: Chain, optimisers: list[torch.optim.Optimizer], loss: torch.Tensor, pace: float) -> None:
+    chain.zero_grad()
+    loss.backward()
+    torch.nn.utils.clip_grad_norm_(chain.parameters(), 5.0)
+    for optimiser in optimisers:
+        optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * pace
+        optimiser.step()
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from torch import Tensor
 
 
 def degrade(images: np.ndarray, rng: np.random.Generator, glare: float = 0.0) -> Tensor:
-    """Grey levels as floats. `glare` is the share of images that get reflections, as from glasses."""
+    """Grey levels as floats. `glare` is the share of images that get reflections, as from glasses; a few get a patch."""
     count, height, width = images.shape
 
     def each(values: np.ndarray) -> Tensor:
@@ -32,6 +32,9 @@ def degrade(images: np.ndarray, rng: np.random.Generator, glare: float = 0.0) ->
     light *= 1 - sometimes(0.3, 0.75) * spot(0.5, 0.3, 1)
     for _ in range(2 if glare else 0):
         light += sometimes(glare, 1.5) * (2 * spot(0.3, 0.03, 0.25)).clamp_(max=1)
+    if glare:
+        cover = each(rng.random(count) < glare / 4) * (4 * spot(0.4, 0.15, 0.6)).clamp_(max=1)
+        light.lerp_(each(rng.uniform(0, 0.7, count)), cover)
     light = light.mul_(each(rng.uniform(0.7, 1.3, count))).clamp_(max=1)
     grain = torch.from_numpy(rng.standard_normal((height, width), np.float32))
     return light.mul_(255 - sometimes(0.3, 220)).addcmul_(grain, sometimes(0.6, 5))

@@ -48,6 +48,8 @@ def cut(faces: Sequence[Face], sides: Sequence[int], rng: np.random.Generator) -
     count = len(faces)
     spread = DISTANCE * np.where(rng.random(count) < 0.2, 0.12, 0.05)
     shifts = np.clip(rng.normal(0, spread, (2, count)), -13, 13).T @ (1, 0.85j)
+    lost = rng.random(count) < 0.025  # these teach it to claim a wide spread where there is no eye
+    shifts += lost * rng.uniform(12, 50, count) * np.exp(2j * np.pi * rng.random(count))
     turns = np.exp(rng.normal(0, 0.12, count) + 1j * rng.normal(0, 0.09, count))
     stretches = np.exp(rng.normal(0, 0.07, count) + 1j * rng.normal(0, 0.05, count))
     coarser = np.where(rng.random(count) < 0.2, 2.6, 1.3)

@@ -14,7 +14,8 @@ LARGEST_WEIGHT = 63
 STEP = np.float32(CEILING / 255)
 
 
-def export(chain: Chain) -> bytes:
+def export(chain: Chain, addend: torch.Tensor | None = None) -> bytes:
+    """`addend` is added to the chain's output."""
     constants: dict[str, Any] = {"step": STEP, "zero": np.uint8(0), "one": np.ones(1, "f"), "none": np.zeros(1, "f")}
     nodes: list[onnx.NodeProto] = []
 
@@ -38,6 +39,9 @@ def export(chain: Chain) -> bytes:
         then("Conv", names[0], names[3], **shape)
         if not index:
             then("QuantizeLinear", "step", "zero")  # it saturates, which is the activation
+    if addend is not None:
+        constants["addend"] = addend.numpy(force=True)
+        then("Add", "addend")
 
     graph = helper.make_graph(
         nodes,
