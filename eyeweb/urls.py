@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("eyeweb.accounts.urls")),
     path("", include("eyeweb.datasets.urls")),
     path("", include("eyeweb.jobs.urls")),
+    path("", include("eyeweb.transfer.urls")),
     path("", include("eyeweb.runs.urls")),
     path("", include("eyeweb.leaderboards.urls")),
     path("", include("eyeweb.trainings.urls")),

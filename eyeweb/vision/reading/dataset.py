@@ -1,6 +1,5 @@
 """A dataset on disk."""
 
-import hashlib
 import os
 import tempfile
 import weakref
@@ -13,20 +12,17 @@ from typing import IO
 
 import numpy as np
 
-from eyeweb.vision.errors import BadInput
 from eyeweb.vision.geometry import Eyes, Grey
-from eyeweb.vision.images import Size, checked_size, decode_grey, is_image
+from eyeweb.vision.images import Size, decode_grey
 from eyeweb.vision.labels import Label, Sample
 from eyeweb.vision.reading import sources
-from eyeweb.vision.reading.collection import Collection
+from eyeweb.vision.reading.inventory import Inventory, checked, fetched
 from eyeweb.vision.reading.pairs import Choices, Pair
 from eyeweb.vision.reading.report import Report
 from eyeweb.vision.reading.settling import settle
 
 Progress = Callable[[float], object]
 """Told the share of the work that is done."""
-
-SAME_PATH = "Another file has the same path, and came first."
 
 
 @dataclass
@@ -71,67 +67,37 @@ def load_dataset(
 ) -> Dataset:
     """Read a folder or an archive, and check every image. `eyes` are two point numbers, for points without names."""
     choices = Choices(eyes, sides, origin)
+    inventory = Inventory()
+    readers: dict[str, Callable[[], bytes]] = {}
     with ExitStack() as stack:
-        scan = _Scan(stack.enter_context(tempfile.TemporaryFile()))
+        spool = stack.enter_context(tempfile.TemporaryFile())  # for images that would be slow to reach again
         for file in sources.files_at([Path(path)], stack):
-            scan.add(file)
+            inventory.add(found := checked(fetched(file)))
+            if found.sha256 and file.path not in readers:
+                readers[file.path] = partial(sources.read, file) if file.lasting else _spooled(spool, found.data)
             progress(file.progress)
-        dataset = scan.dataset(str(path), choices)
+        inventory.require_an_image(str(path))
+        dataset = _assembled(inventory, readers, choices)
         weakref.finalize(dataset, stack.pop_all().close)
     return dataset
 
 
-class _Scan:
-    def __init__(self, spool: IO[bytes]) -> None:
-        self.spool = spool  # for images that would be slow to reach again, as in a compressed tar
-        self.collection = Collection()
-        self.paths: list[str] = []
-        self.sizes: dict[str, Size | None] = {}
-        self.readers: dict[str, Callable[[], bytes]] = {}
-        self.first_with: dict[bytes, str] = {}
+def _spooled(spool: IO[bytes], data: bytes) -> Callable[[], bytes]:
+    start, size = spool.tell(), spool.write(data)
 
-    def add(self, file: sources.Member) -> None:
-        if not file.refusal:
-            self.paths.append(file.path)
-        try:
-            if is_image(file.path):
-                self._add_image(file)
-            else:
-                self.collection.add(file.path, sources.read(file))
-        except BadInput as error:
-            self.collection.report.add(file.path, error)
+    def read() -> bytes:
+        spool.seek(start)
+        return spool.read(size)
 
-    def _add_image(self, file: sources.Member) -> None:
-        if file.path in self.sizes:
-            raise BadInput(SAME_PATH)
-        self.sizes[file.path] = None
-        data = sources.read(file)
-        self.sizes[file.path] = checked_size(data)
-        if file.lasting:
-            self.readers[file.path] = partial(sources.read, file)
-        else:
-            self.readers[file.path] = partial(self._spooled, self.spool.tell(), self.spool.write(data))
-        if (first := self.first_with.setdefault(hashlib.sha256(data).digest(), file.path)) != file.path:
-            self.collection.report.add(file.path, duplicate_of(first))
-
-    def _spooled(self, start: int, size: int) -> bytes:
-        self.spool.seek(start)
-        return self.spool.read(size)
-
-    def dataset(self, name: str, choices: Choices) -> Dataset:
-        report = self.collection.report
-        if not self.readers:
-            raise BadInput(f"{name}: {no_images(report)}")
-        top = sources.top_folder(self.paths)
-        sizes = {path.removeprefix(top): size for path, size in self.sizes.items()}
-        labels = settle(self.collection, sizes, choices, top)
-        samples = [Sample(path, *size, labels.get(path) or Label()) for path, size in sorted(sizes.items()) if size]
-        return Dataset(samples, report, {path.removeprefix(top): reader for path, reader in self.readers.items()})
+    return read
 
 
-def duplicate_of(path: str) -> str:
-    return f"A duplicate of {path}. Both came in."
-
-
-def no_images(report: Report) -> str:
-    return "There is no image that can be read." + (f" {report.problems[0]}" if report.problems else "")
+def _assembled(inventory: Inventory, readers: dict[str, Callable[[], bytes]], choices: Choices) -> Dataset:
+    inventory.report_duplicates({})
+    top = inventory.top
+    sizes = {path.removeprefix(top): found.size for path, found in inventory.images.items()}
+    labels = settle(inventory.collection, sizes, choices, top)
+    samples = [Sample(path, *size, labels.get(path) or Label()) for path, size in sorted(sizes.items()) if size]
+    return Dataset(
+        samples, inventory.collection.report, {path.removeprefix(top): read for path, read in readers.items()}
+    )

@@ -26,6 +26,8 @@ class Choices:
     eyes: Pair | None = None
     sides: str = "auto"
     origin: str = "corner"
+    skip_unnamed: bool = False
+    """The answer for points among which there are no pupils."""
 
     def __post_init__(self) -> None:
         for name, value, allowed in (("sides", self.sides, SIDE_RULES), ("origin", self.origin, ORIGINS)):
@@ -104,6 +106,7 @@ class NeedsEyes(BadInput):
             " Give their two numbers, counted from 0, as --eyes I,J."
         )
         self.layout = layout
+        self.cause = cause
 
 
 def _sided_pair(names: tuple[str, ...]) -> Pair | None:

@@ -35,7 +35,9 @@ def settle(
             overridden = not unnamed and len(layout.names) > 2 and choices.eyes
             settling.take(layout, overridden or layout.evident_pair)
     for layout in unnamed:
-        if layout.names != unnamed[0].names:
+        if choices.skip_unnamed:
+            settling.pass_over(layout, "Its points were left out, as was asked.")
+        elif layout.names != unnamed[0].names:
             settling.pass_over(layout, f"Its points are not those of {unnamed[0].title}. Import it separately.")
         elif choices.eyes:
             settling.take(layout, choices.eyes)

@@ -1,0 +1,1 @@
+"""Datasets in and out: uploads, imports and exports."""
