@@ -1,8 +1,11 @@
 """How the REST API pages, negotiates and reports errors."""
 
+import errno
+import logging
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from django.db import OperationalError
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.pagination import PageNumberPagination
@@ -13,6 +16,10 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import exception_handler
 
 from eyeweb.vision.errors import BadInput
+
+logger = logging.getLogger(__name__)
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Pages(PageNumberPagination):
@@ -32,6 +39,11 @@ class AnyAccept(DefaultContentNegotiation):
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        return Response({"detail": "The server's disk is full, so this was not saved."}, 507)
+    if isinstance(error, OperationalError):
+        logger.error("The database failed: %s", error)
+        return Response({"detail": "The server's database is away or out of space. Try again in a moment."}, 503)
     return exception_handler(ParseError(str(error)) if isinstance(error, BadInput) else error, context)
 
 
