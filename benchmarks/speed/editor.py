@@ -2,7 +2,7 @@
 
     python benchmarks/speed/editor.py BIOID_ARCHIVE LONDON_ZIP FGNET_CSV [--only speed|suspects]
 
-The 24-megapixel photos are London portraits, enlarged and given sensor noise so that their files are of a camera's size.
+The 24-megapixel photos are London portraits, enlarged and given sensor noise to give files of a camera's size.
 MediaPipe's time for a BioID face is printed as the yardstick of the machine.
 """
 

@@ -38,7 +38,7 @@ def test_a_second_labelling_gets_curves_and_a_queue(page, server):
     file = {"name": "theirs.csv", "mimeType": "text/csv", "buffer": "\n".join(rows).encode()}
     page.get_by_label("Label file").set_input_files(file)
     page.get_by_role("button", name="Compare").click()
-    expect(page.locator("#agreement .js-line")).to_have_count(3)
+    expect(page.locator("#agreement .scatterlayer .js-line")).to_have_count(3)
     page.get_by_role("link", name="Settle them in the editor").click()
     wait_for_image(page, "face_003.png")
     expect(page.locator("#place")).to_have_text("1 of 1")

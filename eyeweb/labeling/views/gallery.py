@@ -18,7 +18,7 @@ from eyeweb.labeling.views.editor import browser_scope, tags_of
 from eyeweb.runs.models import finished_runs
 from eyeweb.vision.geometry import SIDES, Eyes
 
-PAGE_SIZES = {"faces": 48, "eyes": 50}
+PAGE_SIZES = {"faces": 48, "eyes": 56}
 SHOWS = {
     "all": "All images",
     "labelled": "Labelled",

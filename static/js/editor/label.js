@@ -48,6 +48,6 @@ export function toSave(label, confirm) {
   const trusted = !label.unconfirmed.length || (confirm && !label.excluded);
   if (whole && trusted) return { ...fields(label), method, revert_to: label.revert_to };
   const placed = SIDES.some((side) => label[side] && !label.unconfirmed.includes(side));
-  if (placed && !label.excluded) return null;
+  if ((placed || confirm) && !label.excluded) return null;
   return { ...fields(label), left: null, right: null, method: "", revert_to: label.revert_to };
 }

@@ -18,8 +18,8 @@ export class View {
     this.canvas = frame.querySelector("canvas");
     this.overlay = frame.querySelector("svg");
     this.#measure();
-    new ResizeObserver(() => this.#measure() && this.draw()).observe(this.canvas);
-    addEventListener("resize", () => this.#measure() && this.draw()); // also when only the pixel ratio changes
+    new ResizeObserver(() => this.#measure()).observe(frame);
+    addEventListener("resize", () => this.#measure()); // also when only the pixel ratio changes
   }
 
   /** CSS pixels for each image pixel. */
@@ -85,13 +85,16 @@ export class View {
     if ((await picture.sharpen(region, magnification).catch(() => false)) && picture === this.picture) this.draw();
   }
 
+  /** Browsers paint a canvas on whole pixels, so it is also laid out on them, or a click would miss by the rest. */
   #measure() {
-    const { width, height } = this.canvas.getBoundingClientRect();
-    const pixels = [width, height].map((side) => Math.round(side * devicePixelRatio));
-    if (this.size && (!width || `${[width, height, pixels]}` === `${[this.size, this.canvas.width, this.canvas.height]}`)) return false;
-    this.size = [width, height];
-    [this.canvas.width, this.canvas.height] = pixels;
-    return true;
+    const { left, top, width, height } = this.frame.getBoundingClientRect();
+    this.size = [width, height].map((side) => Math.ceil(side) + 1);
+    const [x, y] = [left + scrollX, top + scrollY].map((edge) => Math.floor(edge) - edge);
+    for (const { style } of [this.canvas, this.overlay]) {
+      Object.assign(style, { left: `${x}px`, top: `${y}px`, width: `${this.size[0]}px`, height: `${this.size[1]}px` });
+    }
+    [this.canvas.width, this.canvas.height] = this.size.map((side) => Math.round(side * devicePixelRatio));
+    this.draw();
   }
 
   #shape({ point, kind, radius, name }) {
