@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from eyeweb.cli import convert, evaluate, locate, serve
+from eyeweb.cli import convert, crop, evaluate, locate, serve, train
 from eyeweb.vision.errors import BadInput
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app.command()(serve.token)
 app.command()(locate.locate)
 app.command()(evaluate.evaluate)
 app.command()(convert.convert)
+app.command()(crop.crop)
+app.command()(train.train)
 app.command(add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     serve.manage
 )

@@ -18,7 +18,7 @@ from eyeweb.runs.models import TrainedModel
 from eyeweb.trainings.models import Training
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.packing import pack
-from eyeweb.vision.training.outcome import MAX_IMAGES, PLAN, Plan, read_outcome
+from eyeweb.vision.training.outcome import MAX_IMAGES, PLAN, make_plan, read_outcome
 from eyeweb.vision.training.reproduction import Table, compare, read_suite
 from eyeweb.vision.training.settings import Settings, choose_settings, default_protocol
 
@@ -70,23 +70,13 @@ def delete_training(training: Training) -> None:
 def _start(dataset: Dataset, owner: User, each: Iterable[Settings], suite: UUID | None) -> list[Training]:
     """The labels are copied now, so that later edits cannot reach a training halfway."""
     images = list(usable_images(dataset)[: MAX_IMAGES + 1])
-    plans = [
-        Plan(
-            settings=settings,
-            images=[image.path for image in images],
-            eyes=[image.eyes.tolist() for image in images],
-            subjects=[image.subject for image in images],
-        )
-        for settings in each
-    ]
-    for plan in plans:
-        plan.check()
-    trainings = [
-        Training(dataset=dataset, settings=dict(plan.settings), image_count=len(images), suite=suite) for plan in plans
-    ]
-    for training, plan in zip(trainings, plans, strict=True):
+    paths, subjects = [image.path for image in images], [image.subject for image in images]
+    trainings = []
+    for plan in [make_plan(settings, paths, [image.eyes for image in images], subjects) for settings in each]:
+        training = Training(dataset=dataset, settings=dict(plan.settings), image_count=len(images), suite=suite)
         training.store[PLAN] = plan.model_dump_json().encode()
         training.store[POSITIONS] = pack({"positions": np.array([image.position for image in images])})
+        trainings.append(training)
     with transaction.atomic():
         for training in trainings:
             title = f"Training {training.settings['stage']}: {training.protocol_name}"

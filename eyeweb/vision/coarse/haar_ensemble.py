@@ -27,8 +27,8 @@ class HaarEnsemble(Coarse):
     """The paper's scale factor of 1.005, or a coarser one that is over ten times as fast."""
     in_face: bool = False
     """Look in the eye band of a detected face. Whole scenes need this."""
-    run_all: bool = False
-    """Run all four cascades, instead of stopping once both eyes are found."""
+    stop: Literal["clear", "found", "never"] = "clear"
+    """When to skip the remaining cascades: once each side has exactly one box, once it has any, or never."""
     scale_factor: float | None = Field(None, ge=1.005, le=2)
     """The ratio between one eye size that is tried and the next, in place of the preset's."""
     min_neighbours: int = Field(3, ge=1, le=50)
@@ -64,7 +64,7 @@ class HaarEnsemble(Coarse):
         return np.array([side.mean(axis=0) if len(side) else (np.nan, np.nan) for side in self._centres(small)]) * back
 
     def _centres(self, small: Grey) -> list[Eyes]:
-        """The centres of the boxes on each side of the midline, from as many cascades as it takes to fill both."""
+        """The centres of the boxes on each side of the midline, from as many cascades as it takes."""
         scale_factor = self.scale_factor or SCALE_FACTORS[self.preset]
         sizes = int(self.width / self.p), int(self.width / self.q)
         centres = np.empty((0, 2))
@@ -74,6 +74,7 @@ class HaarEnsemble(Coarse):
                 boxes[:, 1] += boxes[:, 2] / self.j
             centres = np.vstack([centres, boxes[:, :2]])
             sides = np.where(centres[:, 0] < small.shape[1] / 2, RIGHT, LEFT)
-            if LEFT in sides and RIGHT in sides and not self.run_all:
+            found = LEFT in sides and RIGHT in sides
+            if found and (self.stop == "found" or (self.stop == "clear" and len(centres) == 2)):
                 break
         return [centres[sides == side] for side in (LEFT, RIGHT)]

@@ -1,10 +1,11 @@
 """What goes into a training and what comes out, readable without torch."""
 
 import json
+from pathlib import PurePosixPath
 from typing import NamedTuple, TypedDict
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel
 
 from eyeweb.vision.errors import BadInput
@@ -29,18 +30,21 @@ class Plan(BaseModel):
     subjects: list[str]
     """Empty text where the subject is not known."""
 
-    def check(self) -> None:
-        count, folds = len(self.images), self.settings.folds
-        if count < folds:
-            raise BadInput(f"{folds} folds need as many labelled images, and there are {count}.")
-        if count > MAX_IMAGES:
-            raise BadInput(f"Training takes {MAX_IMAGES:,} labelled images at most.")
-        unknown = [image for image, subject in zip(self.images, self.subjects, strict=True) if not subject]
-        if self.settings.protocol == "subjects" and unknown:
-            raise BadInput(
-                f"Folds by subject need every image's subject, and {len(unknown):,} have none, such as {unknown[0]}. "
-                "Add a table of subjects, or split by image."
-            )
+
+def make_plan(settings: Settings, images: list[str], eyes: ArrayLike, subjects: list[str]) -> Plan:
+    if len(images) < settings.folds:
+        raise BadInput(f"{settings.folds} folds need as many labelled images, and there are {len(images)}.")
+    if len(images) > MAX_IMAGES:
+        raise BadInput(f"Training takes {MAX_IMAGES:,} labelled images at most.")
+    if settings.protocol == "folders":
+        subjects = [str(PurePosixPath(image).parent) for image in images]
+    unknown = [image for image, subject in zip(images, subjects, strict=True) if not subject]
+    if settings.protocol == "subjects" and unknown:
+        raise BadInput(
+            f"Folds by subject need every image's subject, and {len(unknown):,} have none, such as {unknown[0]}. "
+            "Add a table of subjects, or split by folder or by image."
+        )
+    return Plan(settings=settings, images=images, eyes=np.asarray(eyes).tolist(), subjects=subjects)
 
 
 class Progress(NamedTuple):

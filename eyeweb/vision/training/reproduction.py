@@ -71,7 +71,7 @@ def compare(outcomes: Mapping[str, Outcome]) -> list[Table]:
 def out_of_fold(outcome: Outcome) -> Table:
     settings, known = outcome.plan.settings, outcome.plan.subjects
     subjects = np.unique(known, return_inverse=True)[1] if all(known) else None
-    by_subject = settings.protocol == "subjects"
+    by_subject = settings.by_subject
     return Table(
         title=f"Out of fold, by {'subject' if by_subject else 'image'}",
         note=f"Worst-eye accuracy in % on all {len(known):,} images, from {settings.folds} folds of "

@@ -29,7 +29,6 @@ READING, FITTING = 0.02, 0.95
 class Session:
     def __init__(self, plan: Plan, store: Store, read: Callable[[int], Grey], slice_seconds: float) -> None:
         """`read` gives the plan's image at an index."""
-        plan.check()
         if PLAN not in store:
             store[PLAN] = plan.model_dump_json().encode()
         elif Plan.model_validate_json(store[PLAN]) != plan:

@@ -7,10 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.training.recipes import RECIPES
 
-Protocol = Literal["subjects", "images", "paper"]
+Protocol = Literal["subjects", "folders", "images", "paper"]
 
 PROTOCOLS: dict[Protocol, str] = {
     "subjects": "k-fold by subject",
+    "folders": "k-fold by folder",
     "images": "k-fold by image",
     "paper": "The CNN paper's protocol",
 }
@@ -32,6 +33,10 @@ class Settings(BaseModel):
     batch_size: int = Field(ge=1, le=512)
     learning_rate: float = Field(gt=0, le=1)
     seed: int = Field(0, ge=0, lt=2**32)
+
+    @property
+    def by_subject(self) -> bool:
+        return self.protocol in ("subjects", "folders")
 
 
 def default_protocol(has_subjects: bool) -> Protocol:

@@ -52,7 +52,7 @@ def describe(image: Grey, eyes: Eyes) -> Arrays:
 
 def assign_parts(described: Arrays, subjects: Sequence[str], settings: Settings) -> Integers:
     """The fold of each image, or TEST or DROPPED."""
-    groups = _groups(described, subjects if settings.protocol == "subjects" else None)
+    groups = _groups(described, subjects if settings.by_subject else None)
     sizes = np.bincount(groups)
     waiting = np.random.default_rng(settings.seed).permutation(len(sizes))
     parts = np.zeros(len(sizes), np.int64)
@@ -65,10 +65,9 @@ def assign_parts(described: Arrays, subjects: Sequence[str], settings: Settings)
                 parts[group], room = TEST, room - sizes[group]
         waiting = waiting[parts[waiting] == 0]
     if len(waiting) < settings.folds:
-        kind = {"subjects": "subjects", "images": "distinct images", "paper": "images with both eyes in the crop"}
-        raise BadInput(
-            f"{settings.folds} folds need as many {kind[settings.protocol]}, and there are {len(waiting)} to share out."
-        )
+        kind = {"images": "distinct images", "paper": "images with both eyes in the crop"}
+        needed = kind.get(settings.protocol, settings.protocol)
+        raise BadInput(f"{settings.folds} folds need as many {needed}, and there are {len(waiting)} to share out.")
     loads = np.zeros(settings.folds, np.int64)
     for group in waiting[np.argsort(-sizes[waiting], kind="stable")]:
         parts[group] = loads.argmin()

@@ -79,13 +79,20 @@ def cascades(monkeypatch):
 
 def test_the_ensemble_averages_each_side_and_stops_once_both_are_found(cascades):
     cascades.update(eye=[(40, 50, 40), (50, 54, 50)], eye_tree_eyeglasses=[(150, 48, 44)], lefteye_2splits=[(1, 1, 40)])
-    np.testing.assert_allclose(HaarEnsemble().locate(FRAME).eyes / TRUE_SCALE, [[150, 48], [45, 52]])
+    np.testing.assert_allclose(HaarEnsemble(stop="found").locate(FRAME).eyes / TRUE_SCALE, [[150, 48], [45, 52]])
     assert cascades["asked"] == [(name, (102, 196), 1.005, 3, 37, 59) for name in CASCADES[:2]]
 
 
-def test_run_all_adds_the_one_sided_cascades_moved_down(cascades):
+def test_never_stopping_adds_the_one_sided_cascades_moved_down(cascades):
     cascades.update(eye=[(40, 50, 40), (150, 50, 40)], lefteye_2splits=[(152, 44, 50)])
-    np.testing.assert_allclose(HaarEnsemble(run_all=True).locate(FRAME).eyes / TRUE_SCALE, [[151, 52], [40, 50]])
+    np.testing.assert_allclose(HaarEnsemble(stop="never").locate(FRAME).eyes / TRUE_SCALE, [[151, 52], [40, 50]])
+
+
+def test_by_default_a_second_box_on_one_side_calls_in_the_other_cascades(cascades):
+    cascades.update(eye=[(40, 50, 40), (150, 50, 40)], eye_tree_eyeglasses=[(40, 53, 40)])
+    np.testing.assert_allclose(HaarEnsemble().locate(FRAME).eyes / TRUE_SCALE, [[150, 50], [40, 50]])
+    cascades["eye"].append((40, 20, 40))
+    np.testing.assert_allclose(HaarEnsemble().locate(FRAME).eyes / TRUE_SCALE, [[150, 50], [40, 41]])
 
 
 def test_one_eye_found_is_kept_and_passed_on_unrefined(cascades):

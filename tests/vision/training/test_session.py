@@ -6,7 +6,7 @@ from eyeweb.vision.errors import BadInput
 from eyeweb.vision.fingerprints import fingerprint, training_images
 from eyeweb.vision.pipeline import parse_method
 from eyeweb.vision.synthetic import render_face
-from eyeweb.vision.training.outcome import CURVES, MODEL, PLAN, RESULTS, TEST, Plan, read_outcome
+from eyeweb.vision.training.outcome import CURVES, MODEL, PLAN, RESULTS, TEST, make_plan, read_outcome
 from eyeweb.vision.training.session import Session
 from eyeweb.vision.training.settings import choose_settings
 from eyeweb.vision.training.store import FolderStore
@@ -24,7 +24,7 @@ def faces():
 
 def session(faces, store, seconds=60, protocol="paper", **chosen):
     settings = choose_settings("cnn", protocol, **{"folds": 2, "epochs": 2, "fold_epochs": 1, "batch_size": 8} | chosen)
-    plan = Plan(settings=settings, images=[f"{i}.png" for i in range(COUNT)], eyes=faces[1], subjects=[""] * COUNT)
+    plan = make_plan(settings, [f"{i}.png" for i in range(COUNT)], faces[1], [""] * COUNT)
     return Session(plan, store, faces[0].__getitem__, seconds)
 
 
