@@ -37,9 +37,9 @@ def locate(
             except BadInput as error:
                 report.add(file.path, error)
             else:
-                found.append((file.path, *run(image).eyes.ravel().tolist()))
+                found.append((file.path, run(image).eyes.ravel().tolist()))
     print_report(report)
     if not found:
         raise BadInput(f"{paths[0]}: There is no image that can be read.")
     top = sources.top_folder(names)
-    print_data(csv_lines(("image", *COORDINATES), ((path.removeprefix(top), *eyes) for path, *eyes in sorted(found))))
+    print_data(csv_lines(("image", *COORDINATES), ((path.removeprefix(top), *eyes) for path, eyes in sorted(found))))

@@ -111,7 +111,7 @@ class Problems(generics.GenericAPIView):
     @extend_schema(responses=shapes.ProblemSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """What did not come in, and why."""
-        page = self.paginate_queryset(object_for(request, Import, pk).problems())  # type: ignore[arg-type]
+        page = self.paginate_queryset(object_for(request, Import, pk).problems())
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 

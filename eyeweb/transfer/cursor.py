@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import IO, cast
 
 from django.core.files.storage import default_storage
 
@@ -18,7 +19,7 @@ _idle: dict[str, "Cursor"] = {}
 class Cursor(Iterator[Member]):
     def __init__(self, task: Import) -> None:
         self.stream = default_storage.open(task.upload)
-        self.files = files_in(task.name, self.stream.file, self.stream.size)
+        self.files = files_in(task.name, cast(IO[bytes], self.stream.file), self.stream.size)
         self.position = 0
         self.expiry: threading.Timer | None = None
 

@@ -85,7 +85,7 @@ def _after_plan(chunk: Chunk, task: Import, planned: Plan) -> None:
         task.question = planned.question | {"slices": chunk.payload["slices"]}
         wait_for_input(task.job)
     else:
-        task.question, task.notes, task.problem_count = None, planned.report.notes, len(planned.report.problems)
+        task.question, task.notes, task.problem_count = {}, planned.report.notes, len(planned.report.problems)
     task.save(update_fields=["question", "notes", "problem_count"])
     if planned.batches:
         hand_back(chunk, {"batches": planned.batches}, chunk.weight)

@@ -18,7 +18,7 @@ class Import(models.Model):
     key = models.UUIDField(default=uuid.uuid4)  # names its files
     name = models.TextField()  # of the uploaded file
     choices = models.JSONField(default=dict)  # the fields of `Choices`
-    question = models.JSONField(null=True)  # while it needs input
+    question = models.JSONField(default=dict)  # while it needs input
     notes = models.JSONField(default=list)
     problem_count = models.PositiveIntegerField(default=0)
     image_count = models.PositiveIntegerField(default=0)

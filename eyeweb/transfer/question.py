@@ -68,15 +68,15 @@ def _nearest(faces: list[Floats], answers: list[Eyes]) -> tuple[float, tuple[int
 
 def _face(pixels: Pixels, points: Floats) -> dict[str, Any]:
     """A square picture about the points, and their places in it."""
-    placed = np.isfinite(points).all(axis=1)
+    placed = np.flatnonzero(np.isfinite(points).all(axis=1))
     extent = np.array(pixels.shape[1::-1], dtype=float)
-    inside = points[placed].clip(0, extent) if placed.sum() > 1 else np.array([(0, 0), extent / 1.6])
-    side = max(float(np.ptp(inside, axis=0).max()) * 1.6, 32)
+    inside = points[placed].clip(0, extent) if len(placed) > 1 else np.array([(0, 0), extent])
+    side = max(float(np.ptp(inside, axis=0).max()) * (1.15 if len(placed) > 20 else 2), 32)
     corner, scale = (inside.min(axis=0) + inside.max(axis=0) - side) / 2, SIDE / side
     shift = (0.5 - corner) * scale - 0.5  # OpenCV counts from the first pixel's centre
     picture = cv2.warpAffine(pixels, np.array([[scale, 0, shift[0]], [0, scale, shift[1]]]), (SIDE, SIDE))
     spots = ((points - corner) * scale).round(1).tolist()
     return {
         "picture": "data:image/jpeg;base64," + base64.b64encode(cv2.imencode(".jpg", picture)[1].tobytes()).decode(),
-        "spots": [(index, *spot) for index, spot in enumerate(spots) if placed[index]],
+        "spots": [(index, *spots[index]) for index in placed.tolist()],
     }

@@ -28,7 +28,7 @@ def read(document: Document) -> Iterator[Marks]:
                 raise BadInput(f"Another image also has the id {image['id']}.")
             size = image.get("width"), image.get("height")
             images[image["id"]] = pointless(document, image["file_name"], *size, image)
-    yield from (marks for marks in images.values() if marks and marks.details)
+    unlabelled = {key: marks for key, marks in images.items() if marks and marks.details}
     for number, annotation in enumerate(document.json["annotations"], 1):
         with document.entry(f"Annotation {number}"):
             if annotation.get("keypoints"):
@@ -37,7 +37,9 @@ def read(document: Document) -> Iterator[Marks]:
                 values, named = _values(annotation["keypoints"]), names.get(annotation.get("category_id"), ())
                 if named and 2 * len(named) != len(values):
                     raise BadInput(f"It has {len(values) // 2} keypoints, and its category names {len(named)}.")
+                unlabelled.pop(annotation["image_id"], None)
                 yield base._replace(values=values, names=named)
+    yield from unlabelled.values()
 
 
 def _values(keypoints: list[Any]) -> "array[float]":

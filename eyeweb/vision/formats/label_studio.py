@@ -27,8 +27,8 @@ def read(document: Document) -> Iterator[Marks]:
             data = task["data"] if isinstance(task.get("data"), dict) else task
             for regions in _annotations(task) if data is not task else [_flat_regions(task)]:
                 regions = [region for region in regions if "x" in region and "height" not in region]
-                size = (regions[0]["original_width"], regions[0]["original_height"]) if regions else (0, 0)
-                yield from faces(pointless(document, _image_of(data), *size, data), map(_point, regions))
+                width, height = (regions[0]["original_width"], regions[0]["original_height"]) if regions else (0, 0)
+                yield from faces(pointless(document, _image_of(data), width, height, data), map(_point, regions))
 
 
 def _tasks(document: Document) -> list[Any]:

@@ -55,19 +55,20 @@ class Collection:
 
     def _placed(self, group: list[Marks], index: ImageIndex, sizes: Sizes, top: str) -> Iterator[Placed]:
         matches: list[tuple[Marks, Match]] = []
-        least_doubt: dict[str, tuple[int, bool]] = {}
         for marks in group:
             try:
-                match = index.find(marks.image, marks.file.removeprefix(top))
+                matches.append((marks, index.find(marks.image, marks.file.removeprefix(top))))
             except BadInput as error:
                 self.report.add(marks.file, error, marks.line)
-                continue
-            matches.append((marks, match))
-            least_doubt[match.path] = min(match.doubt, least_doubt.get(match.path, match.doubt))
-        for marks, (doubt, path) in matches:
-            size = sizes[path]
-            if doubt > least_doubt[path]:
-                cause = f"There is no image for '{marks.image}'; another label names {path} more exactly."
+        best: dict[str, Match] = {}
+        contested = set()
+        for match in sorted({match for _, match in matches}):
+            if (first := best.setdefault(match.path, match)) != match and first.doubt == match.doubt:
+                contested.add(match.path)
+        for marks, match in matches:
+            path, size = match.path, sizes[match.path]
+            if match != best[path] or path in contested:
+                cause = f"There is no sure image for '{marks.image}': another label fits {path} at least as well."
             elif size is None:
                 cause = f"Its image, {path}, could not be read."
             elif marks.size and marks.size != size:

@@ -20,6 +20,8 @@ class Match(NamedTuple):
     doubt: tuple[int, bool]
     """How far the folder was loosened, and whether the extension differs. Less is better."""
     path: str
+    folder: Folder = ()
+    """As the label has it, when that is not the image's."""
 
 
 class _Name(NamedTuple):
@@ -57,8 +59,10 @@ class ImageIndex:
         candidates, rivals = self._by_folder(stem), []
         for step, (exact, folder) in enumerate(places, 1):
             found = candidates.get((exact, folder, name.suffix)) or candidates.get((exact, folder, ""), [])
+            if len(found) == 1 and (exact or self._may_reach(near, found[0])):
+                return Match((step, not found[0].lower().endswith(name.suffix)), found[0], () if exact else near)
             if len(found) == 1:
-                return Match((step, not found[0].lower().endswith(name.suffix)), found[0])
+                continue
             if found and exact:
                 rivals = found
                 break
@@ -66,6 +70,10 @@ class ImageIndex:
         if rivals:
             raise BadInput(f"'{written}' could be {rivals[0]} or {rivals[1]}. Give its full path.")
         raise BadInput(f"There is no image for '{written}'.")
+
+    def _may_reach(self, folder: Folder, path: str) -> bool:
+        """A label that lies among images speaks of those, and of any below them."""
+        return folder not in self._folders or _Name.of(path).folder[: len(folder)] == folder
 
     def _index(self) -> None:
         if not self._by_stem:

@@ -81,7 +81,9 @@ class _Settling:
             if fault := self._fault(row.path, points):
                 self.report.add(row.marks.file, f"{row.path}: {fault}", row.marks.line)
                 points = NOWHERE
-            if self._wins(row, points) and self._describe(row, swap):
+            if math.isnan(points[0]) and not self.predictions:
+                self._describe(row, swap)
+            elif self._wins(row, points) and self._describe(row, swap):
                 self._keep(row, points)
 
     def _points(self, layout: Layout, pair: Pair) -> Iterator[tuple[Placed, Points]]:
@@ -137,8 +139,6 @@ class _Settling:
         wins = False
         if points == kept:
             cause = f"{row.path} has this same label in {where}."
-        elif all(map(math.isnan, points)) and not self.predictions:
-            return False
         elif marks.file == earlier.file and not marks.line:
             cause = f"{row.path} has several faces or annotations. The one with the eyes furthest apart was kept."
             wins = math.dist(points[:2], points[2:]) > math.dist(kept[:2], kept[2:])
@@ -159,10 +159,8 @@ class _Settling:
 
     def _keep(self, row: Placed, points: Points) -> None:
         left, right = (NOWHERE[:2] if math.isnan(sum(eye)) else eye for eye in (points[:2], points[2:]))
-        label = self.labels[row.path]
-        label.points = left + right
-        if label.labelled or self.predictions:
-            self.sources[row.path] = row.marks
+        self.labels[row.path].points = left + right
+        self.sources[row.path] = row.marks
         if points[0] < points[2] and self.sides == "auto" and not self.predictions:
             cause = f"{row.path}: its sides go against the rest. It came in as written: check it."
             self.report.add(row.marks.file, cause, row.marks.line)

@@ -16,7 +16,7 @@ from eyeweb.jobs.execution import execute
 from eyeweb.jobs.models import Chunk, Status
 from eyeweb.transfer.imports import WRITE_WEIGHT, preparing, queue
 from eyeweb.transfer.models import Import
-from eyeweb.transfer.scanning import scan_slice
+from eyeweb.transfer.scanning import Slice, scan_slice
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.reading.pairs import ORIGINS, SIDE_RULES, Choices, parse_eyes
 from eyeweb.vision.reading.sources import files_at
@@ -44,7 +44,8 @@ class Command(BaseCommand):
         choices = Choices(parse_eyes(options["eyes"]), options["sides"], options["origin"])
         # The scan happens here, since workers may not see this path.
         with preparing(dataset, path.resolve().name, choices) as task, ExitStack() as stack:
-            files, slices = files_at([path], stack), []
+            files = files_at([path], stack)
+            slices: list[Slice] = []
             while not slices or slices[-1].progress < 1:
                 slices.append(scan_slice(task, files))
                 self.stderr.write(f"Checked {sum(done.files for done in slices):,} files.", str)
