@@ -27,7 +27,7 @@ class Answers(NamedTuple):
     eyes: np.ndarray
     """Shape (n, 2, 2), in EyeWeb's convention. NaN is no answer."""
     ms: np.ndarray
-    """The time of each image, warm and without decoding: the lesser of wall and CPU time, which a busy machine spares."""
+    """For each image, warm and without decoding, the lesser of its wall time and its CPU time."""
     loop_seconds: float
     """The time of a bare loop that decodes and locates them all, without start-up."""
 

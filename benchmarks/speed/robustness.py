@@ -52,9 +52,7 @@ def show_confidence(trial: Trial) -> None:
     confidence, failed = trial.confidence[answered], worst(trial.ours, trial.truth)[answered] > 0.1
     area = mannwhitneyu(confidence[~failed], confidence[failed]).statistic / failed.sum() / (~failed).sum()
     caught = np.mean(confidence[failed] <= np.quantile(confidence, 0.1))
-    print(
-        f"Confidence: AUROC {area:.3f} for {failed.sum()} failures (e > 0.1); its lowest tenth holds {caught:.0%} of them"
-    )
+    print(f"Confidence: AUROC {area:.3f} for {failed.sum()} failures (e > 0.1), {caught:.0%} in its lowest tenth")
 
 
 def main(archive: str, folder: str, name: str = DEFAULT_METHOD) -> None:
@@ -62,9 +60,8 @@ def main(archive: str, folder: str, name: str = DEFAULT_METHOD) -> None:
     method = parse_method(name)
     method.warm_up()
     london, (mtfl, attributes) = conditions.read_london(Path(archive)), conditions.read_held_out(Path(folder))
-    print(
-        f"Worst-eye accuracy in % at {THRESHOLDS}\n| Images | Count | {name} | MediaPipe | Speed |\n|---|---|---|---|---|"
-    )
+    print(f"Worst-eye accuracy in % at {THRESHOLDS}")
+    print(f"| Images | Count | {name} | MediaPipe | Speed |\n|---|---|---|---|---|")
     with peer.running() as mediapipe:
         trials = []
         for title, photos in conditions.with_faces(london, mtfl, attributes).items():

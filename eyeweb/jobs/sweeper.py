@@ -8,6 +8,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import Error, close_old_connections
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from eyeweb.jobs.control import fail
@@ -31,10 +32,14 @@ def sweep() -> None:
         dispatch()
 
 
+def expire(chunks: QuerySet[Chunk]) -> None:
+    chunks.update(deadline=Now() - timedelta(seconds=1))
+
+
 def bury(dead: list[Worker]) -> None:
     """End the leases of workers that are known to be gone."""
     leases = [worker.lease for worker in dead]
-    Chunk.objects.filter(lease__in=leases).update(deadline=Now() - timedelta(seconds=1))
+    expire(Chunk.objects.filter(lease__in=leases))
     Worker.objects.filter(pk__in=leases).delete()
 
 

@@ -9,13 +9,14 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import Error, close_old_connections
+from django.db.models import Q
 from django.db.models.functions import Now
 
 from eyeweb.jobs import watchdog
 from eyeweb.jobs.dispatch import dispatch
 from eyeweb.jobs.execution import execute
 from eyeweb.jobs.models import Chunk, Worker, lease_end
-from eyeweb.jobs.sweeper import bury, sweep
+from eyeweb.jobs.sweeper import bury, expire, sweep
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +26,7 @@ class Shift:
 
     lease = uuid4()
     chunk_id: int | None = None
+    dropped: set[int] = set()  # chunks given up while the database was away
 
 
 def work() -> None:
@@ -57,6 +59,7 @@ def receive(chunk_id: int) -> None:
         dispatch()
     except Error as error:
         logger.warning("Chunk %d will be done again, since the database failed: %s", chunk_id, error)
+        Shift.dropped.add(chunk_id)
     finally:
         Shift.chunk_id = None
 
@@ -78,6 +81,10 @@ def _beat(me: Worker) -> None:
         me.seen = Now()
         me.save()
         sweep()
+    for chunk_id in Shift.dropped.copy():
+        if chunk_id != Shift.chunk_id:
+            expire(Chunk.objects.filter(Q(lease=me.lease) | Q(state=Chunk.State.SENT), pk=chunk_id))
+        Shift.dropped.remove(chunk_id)
     if Shift.chunk_id is not None:
         Chunk.objects.filter(pk=Shift.chunk_id, lease=me.lease).update(deadline=lease_end())
 

@@ -51,7 +51,7 @@ class Queue:
 def queue_of(dataset: Dataset, query_string: Mapping[str, str]) -> Queue:
     query = validated(QueueQuery, query_string)
     show, errors = query["show"], _errors(dataset, query)
-    filters = {name: query[name] for name in ImageFilter().fields} | {"show": FURTHER_SHOWS.get(show, show)}
+    filters = validated(ImageFilter, query | {"show": FURTHER_SHOWS.get(show, show)})
     positions = _filtered(dataset, tuple(filters.items()))
     if show == "unconfirmed":
         suggested = np.isfinite(stored_suggestions(dataset)).any(axis=(1, 2))

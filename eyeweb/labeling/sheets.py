@@ -11,20 +11,18 @@ from eyeweb.labeling.claims import taken
 from eyeweb.labeling.faults import faults_of, in_words
 from eyeweb.labeling.queues import images_at
 from eyeweb.labeling.serializers import ImageSerializer, LabelSerializer
-from eyeweb.labeling.suggestions import stored_suggestions, suggestion
+from eyeweb.labeling.suggestions import suggestion, suggestions_for
 
 
 def sheets(dataset: Dataset, user: User, positions: Sequence[int], opened: datetime) -> list[dict[str, Any]]:
     images = images_at(dataset, [position for position in positions if position < dataset.image_count])
     others, faults = taken(dataset, user, positions, opened), faults_of(dataset)
-    suggested = [] if all(image.labelled for image in images) else stored_suggestions(dataset)
+    suggested = suggestions_for(dataset, images)
     return [
         record
         | {
             "label": LabelSerializer().to_representation(image),
-            "suggestion": suggestion(suggested[image.position])
-            if not image.labelled and image.position < len(suggested)
-            else None,
+            "suggestion": suggestion(suggested[image.position]) if image.position in suggested else None,
             "faults": in_words(faults[image.position]),
             "taken_by": others.get(image.position),
         }

@@ -1,5 +1,6 @@
 """What the default method makes of an image. A suggestion is only ever shown; a person makes it a label."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
@@ -44,6 +45,13 @@ def stored_suggestions(dataset: Dataset) -> Eyes:
     """By position, for the images that the suggesting run has reached."""
     run = suggesting_run(dataset)
     return predictions_of(run).eyes[: run.covered] if run else no_eyes(0)
+
+
+def suggestions_for(dataset: Dataset, images: Sequence[Image]) -> dict[int, Eyes]:
+    """The stored suggestions for those of these images that want a label, by position."""
+    wanting = [image.position for image in images if not image.labelled and not image.excluded]
+    stored = stored_suggestions(dataset) if wanting else no_eyes(0)
+    return {position: stored[position] for position in wanting if position < len(stored)}
 
 
 def suggest(image: Image) -> Suggestion:

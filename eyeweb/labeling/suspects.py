@@ -118,7 +118,7 @@ def _support(witnesses: list[Witness], points: Singles) -> Singles:
 def _student(squared: Singles, spread: float) -> Singles:
     """Student's t in the plane, with 4 degrees of freedom, less a constant factor."""
     falling = 1 / (1 + squared / (4 * spread**2))
-    return falling * falling * falling / spread**2
+    return np.asarray(falling * falling * falling / spread**2)
 
 
 def _by_coordinate(eyes: Eyes) -> Singles:

@@ -30,7 +30,8 @@ class RunHandler(Handler):
         if _suspect(chunk):
             with closing(IsolatedPredictor(spec, settings.SECONDS_PER_IMAGE)) as predict:
                 return _answers(chunk, predict, ISOLATED_SLICE_SECONDS, watchdog.DEFAULT_SECONDS)
-        return _answers(chunk, Predictor(spec), SLICE_SECONDS, settings.SECONDS_PER_IMAGE)
+        # An image that is merely slow gets its full time on the second try, so a hang need not cost that twice.
+        return _answers(chunk, Predictor(spec), SLICE_SECONDS, settings.SECONDS_PER_IMAGE / 3)
 
     def commit(self, chunk: Chunk, result: list[Answer]) -> None:
         start, stop = chunk.payload["start"], chunk.payload["stop"]

@@ -46,12 +46,12 @@ def start(page, server, chart, name):
 
 def red_on_screen(page, side):
     """The centre of the red pixel in a screenshot, in CSS pixels."""
-    shot = cv2.imdecode(np.frombuffer(page.screenshot(), np.uint8), cv2.IMREAD_COLOR)
     ratio, box = page.evaluate("devicePixelRatio"), eye(page, side).bounding_box()
+    # At these ratios, multiples of 4 are whole screen pixels too.
+    clip = {"x": box["x"] // 4 * 4, "y": box["y"] // 4 * 4, "width": box["width"], "height": box["height"]}
+    shot = cv2.imdecode(np.frombuffer(page.screenshot(clip=clip), np.uint8), cv2.IMREAD_COLOR)
     rows, columns = np.nonzero((shot[..., 2] > 200) & (shot[..., 1] < 30) & (shot[..., 0] < 30))
-    x, y = (columns + 0.5) / ratio, (rows + 0.5) / ratio
-    inside = (box["x"] < x) & (x < box["x"] + box["width"]) & (box["y"] < y) & (y < box["y"] + box["height"])
-    return [float(each[inside].min() + each[inside].max()) / 2 for each in (x, y)]
+    return [clip[axis] + float(red.min() + red.max() + 1) / 2 / ratio for axis, red in (("x", columns), ("y", rows))]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import generics, serializers
@@ -24,8 +26,8 @@ class Images(generics.GenericAPIView):
     def get(self, request: Request, pk: int) -> Response:
         """A dataset's images and their labels, filtered and ordered as in the gallery."""
         dataset = dataset_for(request, pk)
-        page = self.paginate_queryset(queue_of(dataset, request.query_params).positions)  # type: ignore[arg-type]
-        return self.get_paginated_response(ImageSerializer(images_at(dataset, page or []), many=True).data)
+        page: Any = self.paginate_queryset(queue_of(dataset, request.query_params).positions)  # type: ignore[arg-type]
+        return self.get_paginated_response(ImageSerializer(images_at(dataset, page), many=True).data)
 
 
 class OneImage(APIView):

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -58,5 +60,5 @@ class Differences(generics.GenericAPIView):
     def get(self, request: Request, pk: int) -> Response:
         """The images whose label differs between two versions, those that moved furthest first."""
         changes = Changes(dataset_for(request, pk), **validated(ChangesQuery, request.query_params))
-        page = self.paginate_queryset(changes.positions)  # type: ignore[arg-type]
-        return self.get_paginated_response(ChangeSerializer(changes.rows(page or []), many=True).data)
+        page: Any = self.paginate_queryset(changes.positions)  # type: ignore[arg-type]
+        return self.get_paginated_response(ChangeSerializer(changes.rows(page), many=True).data)

@@ -8,11 +8,12 @@ from eyeweb.datasets.access import dataset_for, dataset_page, role_in
 from eyeweb.datasets.models import Dataset, EyeState, Role
 from eyeweb.labeling.queues import LARGEST_ID, queue_of
 from eyeweb.labeling.sheets import sheets
+from eyeweb.resources import RESOURCES
 from eyeweb.web.requests import user_of
 from eyeweb.web.rest import validated
 
 FIRST_SHEETS = 6
-MODULES = "main commands conflict editor gestures label outbox panel pictures queue sheet shelf stage view".split()  # noqa: SIM905
+MODULES = sorted(path.name for path in (RESOURCES / "static/js/editor").iterdir() if path.name != "unsent.js")
 """Named in the page, so that the browser fetches them all at once and not import by import."""
 
 
@@ -47,7 +48,7 @@ def editor(request: HttpRequest, pk: int) -> HttpResponse:
         "labeling/editor.html",
         setup=setup,
         query=queue.query,
-        modules=[f"js/editor/{name}.js" for name in MODULES],
+        modules=[f"js/editor/{name}" for name in MODULES],
         states=EyeState.choices,
         tags=tags_of(dataset),
     )

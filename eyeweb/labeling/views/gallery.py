@@ -13,10 +13,10 @@ from eyeweb.jobs.models import Job
 from eyeweb.labeling.closeups import closeups
 from eyeweb.labeling.faults import faults_of, in_words
 from eyeweb.labeling.queues import Queue, images_at, queue_of
-from eyeweb.labeling.suggestions import stored_suggestions, suggesting_run
+from eyeweb.labeling.suggestions import suggesting_run, suggestions_for
 from eyeweb.labeling.views.editor import browser_scope, tags_of
 from eyeweb.runs.models import finished_runs
-from eyeweb.vision.geometry import SIDES, Eyes
+from eyeweb.vision.geometry import SIDES
 
 PAGE_SIZES = {"faces": 48, "eyes": 56}
 SHOWS = {
@@ -36,7 +36,7 @@ def gallery(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(f"{request.path}?{_with_sort_spelled_out(request.GET)}")
     queue = queue_of(dataset, request.GET)
     view = "eyes" if request.GET.get("view") == "eyes" else "faces"
-    page = Paginator(queue.positions, PAGE_SIZES[view]).get_page(request.GET.get("page"))  # type: ignore[arg-type, var-annotated]
+    page = Paginator(queue.positions, PAGE_SIZES[view]).get_page(request.GET.get("page"))
     chosen = {name: request.GET[name] for name in queue.query if request.GET.get(name)}
     images, finished, suggesting = images_at(dataset, list(page)), finished_runs(dataset), suggesting_run(dataset)
     wanting = queue.query["show"] == "unconfirmed" or not all(image.labelled for image in images)
@@ -73,7 +73,7 @@ def findings(request: HttpRequest, pk: int) -> HttpResponse:
 def _with_sort_spelled_out(query: QueryDict) -> str:
     """One menu chooses both the order and what it compares with, so its values are query strings of their own."""
     kept = {name: value for name, value in query.dict().items() if value and name != "sort"}
-    sort = QueryDict(query.dict()["sort"]).dict()
+    sort = QueryDict(query.get("sort")).dict()
     if kept.get("show") == "disputed" and sort.get("order") != "error":
         del kept["show"]
     return urlencode(kept | sort)
@@ -82,19 +82,19 @@ def _with_sort_spelled_out(query: QueryDict) -> str:
 def _cards(dataset: Dataset, queue: Queue, images: list[Image], view: str) -> list[dict[str, Any]]:
     hunting = queue.query["show"] == "faulty" or queue.query["order"] == "suspect"
     faults = faults_of(dataset) if hunting else None
-    suggested = [] if all(image.labelled for image in images) else stored_suggestions(dataset)
+    suggested = suggestions_for(dataset, images)
     cards = []
     for image in images:
-        unconfirmed = not image.labelled and not image.excluded and image.position < len(suggested)
-        eyes: Eyes = suggested[image.position] if unconfirmed else image.eyes
+        eyes = suggested.get(image.position, image.eyes)
         dots = [(side, *eye) for side, eye in zip(SIDES, eyes.round(2).tolist(), strict=True) if np.isfinite(eye[0])]
+        unconfirmed = bool(dots) and not image.labelled
         cards.append(
             {
                 "image": image,
                 "dots": dots,
-                "unconfirmed": unconfirmed and bool(dots),
+                "unconfirmed": unconfirmed,
                 "closeups": closeups(image, eyes) if view == "eyes" else [],
-                "notes": _notes(image, unconfirmed and bool(dots), 0 if faults is None else faults[image.position]),
+                "notes": _notes(image, unconfirmed, 0 if faults is None else faults[image.position]),
                 "error": "" if queue.errors is None else _error_in_words(queue.errors[image.position]),
             }
         )

@@ -20,7 +20,7 @@ PAGE_SIZE = 30
 def versions(request: HttpRequest, pk: int) -> HttpResponse:
     dataset, query = dataset_for(request, pk), validated(ChangesQuery, request.GET)
     changes = Changes(dataset, **query)
-    page = Paginator(changes.positions, PAGE_SIZE).get_page(request.GET.get("page"))  # type: ignore[arg-type, var-annotated]
+    page = Paginator(changes.positions, PAGE_SIZE).get_page(request.GET.get("page"))
     rows = changes.rows(list(page))
     for row in rows:
         image = row["image"]

@@ -1,11 +1,10 @@
 // Everything that a key or a button does. The list behind "?" is made from this table.
 
 import { other } from "./label.js";
+import { byId, element } from "./words.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEP = 1.15;
-
-const element = (name, textContent) => Object.assign(document.createElement(name), { textContent });
 
 function commands(editor, stage) {
   const state = (value) => () => editor.edit((label) => ({ ...label, [`${editor.side}_state`]: value }));
@@ -34,7 +33,7 @@ function commands(editor, stage) {
     closed: [["C"], "This eye is closed", state("closed")],
     hidden: [["H"], "This eye is hidden", state("hidden")],
     exclude: [["X"], "Exclude the image, or include it again", () => editor.edit((label) => ({ ...label, excluded: !label.excluded, reason: "" }))],
-    tag: [["T"], "Add a tag", () => document.getElementById("new-tag").focus()],
+    tag: [["T"], "Add a tag", () => byId("new-tag").focus()],
     closer: [["+", "="], "Zoom in (or the wheel; Shift+drag pans)", () => stage.zoom(1.4)],
     farther: [["-"], "Zoom out", () => stage.zoom(1 / 1.4)],
     reset: [["0"], "Reset the views", () => stage.reset()],
@@ -44,7 +43,7 @@ function commands(editor, stage) {
     guide: [["I"], "Iris circle on or off", () => stage.adjust({ guide: !stage.look.guide })],
     iris: [["[", "]"], "Smaller circle, larger", scale("iris")],
     predictions: [["M"], "Show or hide the methods' predictions", () => stage.togglePredictions()],
-    help: [["?"], "This list", () => document.getElementById("keys").showModal()],
+    help: [["?"], "This list", () => byId("keys").showModal()],
   };
 }
 
@@ -62,9 +61,9 @@ function reserved(target, name) {
 
 export function bindCommands(editor, stage) {
   const table = commands(editor, stage);
-  const run = ([, , action], event) => {
-    action(event);
-    if ([table.swap, table.undo, table.redo, table.discard].some((command) => command[2] === action)) stage.follow();
+  const run = (command, event) => {
+    command.at(-1)(event);
+    if ([table.swap, table.undo, table.redo, table.discard].includes(command)) stage.follow();
   };
 
   document.addEventListener("keydown", (event) => {
@@ -85,7 +84,7 @@ export function bindCommands(editor, stage) {
 
   for (const [keys, text] of Object.values(table)) {
     const term = document.createElement("dt");
-    term.append(...keys.map((key) => element("kbd", key)));
-    document.querySelector("#keys dl").append(term, element("dd", text));
+    term.append(...keys.map((key) => element("kbd", { textContent: key })));
+    document.querySelector("#keys dl").append(term, element("dd", { textContent: text }));
   }
 }

@@ -1,14 +1,9 @@
 // When the server will not take a save, the person decides. A conflict shows both versions on the eyes.
 
 import { SIDES, distance } from "./label.js";
-import { authorship, byId } from "./panel.js";
 import { Picture } from "./pictures.js";
 import { View } from "./view.js";
-
-function summary(label) {
-  const eye = (side) => `${side} ${label[side].map((value) => value.toFixed(2)).join(", ")} (${label[`${side}_state`]})`;
-  return `${label.left ? SIDES.map(eye).join(" · ") : "No points"}${label.excluded ? ` · excluded ${label.reason}` : ""}`;
-}
+import { authorship, byId, summary } from "./words.js";
 
 export function watchConflicts(editor) {
   const { outbox, queue } = editor;

@@ -1,9 +1,12 @@
 import { bindCommands } from "./commands.js";
 import { watchConflicts } from "./conflict.js";
 import { Editor } from "./editor.js";
-import { Panel, byId } from "./panel.js";
+import { watchHistory } from "./history.js";
+import { Panel } from "./panel.js";
+import { watchSaving } from "./saving.js";
 import { Shelf } from "./shelf.js";
 import { Stage } from "./stage.js";
+import { byId } from "./words.js";
 
 const ADDRESS_AFTER_MS = 100; // browsers limit how often the address may change
 
@@ -13,6 +16,8 @@ const stage = new Stage(byId("editor"), editor, setup.labelling);
 new Panel(editor, stage);
 bindCommands(editor, stage);
 watchConflicts(editor);
+watchHistory(editor);
+watchSaving(editor);
 
 let addressing;
 editor.addEventListener("arrive", () => {

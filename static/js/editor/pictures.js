@@ -6,7 +6,7 @@ const WHOLE_SIZE = 1280;
 const DETAIL_SIZE = 2048;
 const DETAILS_KEPT = 6;
 /** How far the first details reach from each eye, in eye distances: a little more than a view shows at first. */
-const REACH = [0.42, 0.3];
+const REACH = [0.38, 0.26];
 
 const holds = (outer, inner) => [0, 1].every((i) => outer[i] <= inner[i] && outer[i + 2] >= inner[i + 2]);
 const longer = ([x0, y0, x1, y1]) => Math.max(x1 - x0, y1 - y0);

@@ -7,7 +7,7 @@ from torch import Tensor
 
 
 def degrade(images: np.ndarray, rng: np.random.Generator, glare: float = 0.0) -> Tensor:
-    """Grey levels as floats. `glare` is the share of images that get reflections, as from glasses; a few get a patch."""
+    """Grey levels as floats. `glare` is the share that get reflections, as from glasses; fewer are covered."""
     count, height, width = images.shape
 
     def each(values: np.ndarray) -> Tensor:
