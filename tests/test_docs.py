@@ -21,7 +21,7 @@ def examples(page):
     return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_run(page, server, tmp_path):
     (tmp_path / "faces.zip").write_bytes(faces_zip(12))
     (tmp_path / "photo.png").write_bytes(face(0)[0])

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 import skimage
-from upper_faces import portraits
 
+from benchmarks.speed.upper_faces import portraits
 from eyeweb.vision.geometry import Eyes, eye_distance, no_eyes
 from eyeweb.vision.images import decode_colour
 from eyeweb.vision.training.locator.faces import is_held_out

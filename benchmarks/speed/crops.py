@@ -1,12 +1,10 @@
 """The peak memory and the time of `eyeweb crop` on 6000 frames of 1968x1024, beside a bare OpenCV loop. Linux only.
 
-    python benchmarks/speed/crops.py london-neutral-front.zip [COUNT]
+    python -m benchmarks.speed.crops london-neutral-front.zip [COUNT]
 
 The frames are links to a few dozen of the stand-in's, each under a name of its own.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -14,8 +12,9 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import cv2
-from upper_faces import frames
 
+from benchmarks.speed.processes import EYEWEB, cost_of
+from benchmarks.speed.upper_faces import frames
 from eyeweb.vision.formats.spreadsheet import csv_lines
 from eyeweb.vision.labels import COORDINATES
 
@@ -51,13 +50,10 @@ def main(london: str, count: str = "6000") -> None:
         rows = make_dataset(Path(london), folder, int(count))
         print(f"A bare loop would take {bare_loop(folder, rows[:200]) * len(rows):.0f} s of CPU time")
         for out in (Path(scratch, "crops.zip"), Path(scratch, "crops.h5")):
-            command = [sys.executable, "-m", "eyeweb.cli", "crop", folder, "--out", out]
-            began = time.perf_counter()
-            with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:  # it would list the duplicates
-                _, _, usage = os.wait4(process.pid, 0)
+            cost = cost_of([*EYEWEB, "crop", folder, "--out", out])
+            written = out.stat().st_size / 1e6
             print(
-                f"{out.name}: {out.stat().st_size / 1e6:.0f} MB written, {usage.ru_maxrss / 1024:.0f} MB of memory, "
-                f"{time.perf_counter() - began:.0f} s, {usage.ru_utime + usage.ru_stime:.0f} s of CPU time"
+                f"{out.name}: {written:.0f} MB written in {cost.seconds:.0f} s, with {cost.megabytes:.0f} MB of memory"
             )
             out.unlink()
 

@@ -1,6 +1,6 @@
 """What a person waits for in the editor, in Chromium against a real server, and how well suspects are ranked.
 
-    python benchmarks/speed/editor.py BIOID_ARCHIVE LONDON_ZIP FGNET_CSV [--only speed|suspects]
+    python -m benchmarks.speed.editor BIOID_ARCHIVE LONDON_ZIP FGNET_CSV [--only speed|suspects]
 
 The 24-megapixel photos are London portraits, enlarged and given sensor noise to give files of a camera's size.
 MediaPipe's time for a BioID face is printed as the yardstick of the machine.
@@ -8,7 +8,6 @@ MediaPipe's time for a BioID face is printed as the yardstick of the machine.
 
 import argparse
 import shutil
-import sys
 import tarfile
 import tempfile
 import time
@@ -18,12 +17,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import peer
 from playwright.sync_api import Browser, sync_playwright
-from upper_faces import portraits
 
-sys.path.insert(0, str(Path(__file__).parents[2]))
-
+from benchmarks.speed import peer
+from benchmarks.speed.upper_faces import portraits
 from eyeweb.vision.geometry import Eyes
 from eyeweb.vision.images import decode_colour
 from eyeweb.vision.registry import DEFAULT_METHOD

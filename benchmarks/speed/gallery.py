@@ -1,20 +1,15 @@
 """Server time of the gallery and the editor's page at 100,000 images with four runs.
 
-    python benchmarks/speed/gallery.py
+    python -m benchmarks.speed.gallery
 
 Each page is timed just after a label was saved, which is its worst case once the process has read the dataset.
 """
 
 import statistics
-import sys
 import time
-from pathlib import Path
 
 import django
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).parents[2]))
-
 from django.conf import settings
 
 from tests import settings as throwaway

@@ -1,6 +1,6 @@
 """The gradient refiners' time per face as a share of MediaPipe's, interleaved, and their accuracy.
 
-    python benchmarks/speed/gradients.py DATASET... [--eyes 0,1] [--every N]
+    python -m benchmarks.speed.gradients DATASET... [--eyes 0,1] [--every N]
 
 It also checks that `timm-barth`'s coarse-to-fine search ends on the maximum that scoring every pixel gives.
 """
@@ -12,8 +12,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-import peer
 
+from benchmarks.speed import peer
 from eyeweb.vision import load_dataset
 from eyeweb.vision.geometry import Eyes, Grey
 from eyeweb.vision.pipeline import Method, parse_method

@@ -1,6 +1,6 @@
 """Crop success and time of the Haar ensemble's presets, interleaved on the upper-face stand-in.
 
-python benchmarks/speed/haar.py london-neutral-front.zip [METHOD]...
+python -m benchmarks.speed.haar london-neutral-front.zip [METHOD]...
 """
 
 import sys
@@ -8,8 +8,8 @@ from pathlib import Path
 from time import thread_time
 
 import numpy as np
-from upper_faces import frames
 
+from benchmarks.speed.upper_faces import frames
 from eyeweb.vision.pipeline import parse_method
 from eyeweb.vision.scoring.summary import score
 

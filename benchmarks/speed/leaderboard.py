@@ -1,12 +1,12 @@
 """Server time of a leaderboard with 20 runs, at BioID's size and at 100,000 images, subjects resampled.
 
-python benchmarks/speed/leaderboard.py
+python -m benchmarks.speed.leaderboard
 """
 
 import statistics
 import time
 
-from gallery import Client, User, call_command, large_dataset, relabel
+from benchmarks.speed.gallery import Client, User, call_command, large_dataset, relabel
 
 REPEATS = 5
 

@@ -1,23 +1,20 @@
 """The default locator beside MediaPipe: as a whole process, then face by face, interleaved.
 
-python benchmarks/speed/locator.py london-neutral-front.zip [BIOID_FOLDER]
+python -m benchmarks.speed.locator london-neutral-front.zip [BIOID_FOLDER]
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-import conditions
 import cv2
 import numpy as np
-import peer
-import upper_faces
-from conditions import Photo
-from trials import Trial, attempt
 
+from benchmarks.speed import conditions, peer, upper_faces
+from benchmarks.speed.conditions import Photo
+from benchmarks.speed.processes import EYEWEB, cost_of
+from benchmarks.speed.trials import Trial, attempt
 from eyeweb.vision.images import decode_grey
 from eyeweb.vision.pipeline import parse_method
 from eyeweb.vision.registry import DEFAULT_METHOD
@@ -29,27 +26,15 @@ mesh = mediapipe.solutions.face_mesh.FaceMesh(static_image_mode=True, refine_lan
 points = mesh.process(cv2.imread(sys.argv[1], cv2.IMREAD_COLOR_RGB)).multi_face_landmarks[0].landmark
 print(points[473], points[468])
 """
-# A child starts with its parent's peak memory, so a small parent does the measuring.
-LAUNCHER = """
-import resource, subprocess, sys, time
-began = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-megabytes = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-print(time.perf_counter() - began, used.ru_utime + used.ru_stime, megabytes)
-"""
 LAUNCHES = 7
 
 
 def whole_process(portrait: bytes) -> None:
-    commands = [sys.executable, "-m", "eyeweb.cli", "locate"], [os.fspath(peer.python()), "-c", MINIMAL_SCRIPT]
+    commands = [*EYEWEB, "locate"], [peer.python(), "-c", MINIMAL_SCRIPT]
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "portrait.jpg")).write_bytes(portrait)
-        runs = [
-            [subprocess.check_output([sys.executable, "-c", LAUNCHER, *command, file]).split() for command in commands]
-            for _ in range(LAUNCHES)
-        ]
-    for unit, ours, theirs in zip(("s", "s of CPU", "MB"), *np.median(np.array(runs, float), axis=0), strict=True):
+        runs = [[cost_of([*command, file]) for command in commands] for _ in range(LAUNCHES)]
+    for unit, ours, theirs in zip(("s", "MB"), *np.median(runs, axis=0), strict=True):
         print(f"Whole process: {ours:.2f} {unit}; MediaPipe {theirs:.2f}; {theirs / ours:.1f}x")
 
 

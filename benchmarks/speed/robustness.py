@@ -1,18 +1,17 @@
 """The default locator beside MediaPipe on awkward images, on images with no face, and in a mirror.
 
-python benchmarks/speed/robustness.py london-neutral-front.zip MTFL_FOLDER [METHOD]
+python -m benchmarks.speed.robustness london-neutral-front.zip MTFL_FOLDER [METHOD]
 """
 
 import sys
 from pathlib import Path
 
-import conditions
 import cv2
 import numpy as np
-import peer
 from scipy.stats import mannwhitneyu
-from trials import Trial, attempt
 
+from benchmarks.speed import conditions, peer
+from benchmarks.speed.trials import Trial, attempt
 from eyeweb.vision.geometry import mirrored
 from eyeweb.vision.pipeline import parse_method
 from eyeweb.vision.registry import DEFAULT_METHOD

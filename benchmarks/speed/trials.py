@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from conditions import Photo
-from peer import Peer
 
+from benchmarks.speed.conditions import Photo
+from benchmarks.speed.peer import Peer
 from eyeweb.vision.images import as_grey
 from eyeweb.vision.pipeline import Method
 

@@ -1,6 +1,6 @@
 """A stand-in for upper-face infrared frames: the red channel of the London portraits, scaled and cropped.
 
-    python benchmarks/speed/upper_faces.py london-neutral-front.zip FOLDER
+    python -m benchmarks.speed.upper_faces london-neutral-front.zip FOLDER
 
 writes the 816 frames and their labels as a dataset. It is not CASIA-Iris-Mobile, which the Haar paper used.
 """

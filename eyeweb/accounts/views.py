@@ -34,7 +34,7 @@ class JoinForm(BaseUserCreationForm):
 class Join(PasswordResetConfirmView):
     """Where a one-time link leads, be it the first account's, an invitation or a password reset."""
 
-    form_class = JoinForm
+    form_class = JoinForm  # type: ignore[assignment]  # it takes a user, as SetPasswordForm does
     template_name = "accounts/join.html"
     post_reset_login = True
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"

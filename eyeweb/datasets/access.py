@@ -13,9 +13,9 @@ from eyeweb.datasets.models import Dataset, Role
 M = TypeVar("M", bound=Model)
 
 
-def datasets_of(request: HttpRequest) -> QuerySet[Dataset]:
+def datasets_of(request: HttpRequest, least: Role = Role.VIEWER) -> QuerySet[Dataset]:
     """The user's datasets, newest first, each with the user's `role` in it."""
-    mine = Dataset.objects.filter(memberships__user=request.user.pk)
+    mine = Dataset.objects.filter(memberships__user=request.user.pk, memberships__role__gte=least)
     return mine.annotate(role=F("memberships__role"), fetched=Now()).order_by("-pk")
 
 

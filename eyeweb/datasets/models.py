@@ -28,7 +28,7 @@ class Dataset(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/datasets/{self.pk}/"
+        return reverse("gallery", args=[self.pk])
 
     @property
     def folder(self) -> str:

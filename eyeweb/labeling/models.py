@@ -1,6 +1,7 @@
 import numpy as np
 from django.contrib.auth.models import User
 from django.db import models
+from django.urls import reverse
 
 from eyeweb.datasets.models import Dataset
 from eyeweb.runs.rows import DOUBLE
@@ -41,7 +42,7 @@ class Labelling(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/labellings/{self.pk}/"
+        return reverse("labelling", args=[self.pk])
 
     @property
     def eyes(self) -> Eyes:

@@ -1,5 +1,6 @@
 from django.contrib.auth.models import User
 from django.db import models
+from django.urls import reverse
 
 from eyeweb.datasets.models import Dataset
 from eyeweb.jobs.models import Job, Status
@@ -47,7 +48,7 @@ class Run(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/runs/{self.pk}/"
+        return reverse("results", args=[self.pk])
 
     @property
     def status(self) -> str:

@@ -41,7 +41,7 @@ def training(request: HttpRequest, pk: int) -> HttpResponse:
         results=[result_of(run, Choice()) for run in found.runs.select_related("dataset")],
         thresholds=THRESHOLDS,
         method=found.model and methods[-1].replace(found.model.stage, str(found.model)),
-        others=datasets_of(request).filter(role__gte=Role.EDITOR, image_count__gt=0).exclude(pk=found.dataset_id),
+        others=datasets_of(request, Role.EDITOR).filter(image_count__gt=0).exclude(pk=found.dataset_id),
     )
 
 

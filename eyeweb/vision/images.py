@@ -113,7 +113,7 @@ def _format(data: bytes) -> str:
 def _decode(image: Image.Image, data: bytes, grey: bool) -> Pixels:
     try:
         pixels = None
-        if _suits_opencv(image):
+        if _suits_opencv(image) and (image.format != "PNG" or _chunks_fit(data)):
             depth = 0 if image.format == "JPEG" else cv2.IMREAD_ANYDEPTH
             pixels = _with_opencv(data, depth | (cv2.IMREAD_GRAYSCALE if grey else cv2.IMREAD_COLOR))
         if pixels is None:  # Pillow also has the words for what is wrong with a broken file
@@ -129,6 +129,14 @@ def _suits_opencv(image: Image.Image) -> bool:
         tags = image.getexif()
         return image.mode == "RGB" and 16 in np.atleast_1d(tags.get(0x0102, 8)) and tags.get(_ORIENTATION, 1) == 1
     return image.format != "HEIF" and image.mode in ("L", "RGB", "I", "I;16") and not image.has_transparency_data
+
+
+def _chunks_fit(png: bytes) -> bool:
+    """OpenCV allocates whatever length a chunk claims, so one damaged byte could cost gigabytes."""
+    start = 8
+    while start < len(png) and png[start + 4 : start + 8] != b"IEND":
+        start += 12 + int.from_bytes(png[start : start + 4])
+    return start < len(png) and not any(png[start : start + 4])
 
 
 def _with_opencv(data: bytes, flags: int) -> NDArray[Any] | None:

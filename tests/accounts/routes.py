@@ -97,7 +97,7 @@ RULES = {
     # labeling
     "gallery": {"get": VIEWER},
     "findings": {"get": VIEWER},
-    "editor": {"get": EDITOR},
+    "editor": {"get": VIEWER},
     "versions": {"get": VIEWER},
     "labelling": {"get": VIEWER},
     "api-images": {"get": VIEWER},

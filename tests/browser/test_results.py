@@ -53,7 +53,7 @@ def test_the_menus_write_a_method_and_sweep_it(page, server):
     page.goto(f"/datasets/{dataset}/runs/")
     page.get_by_label("Coarse stage").select_option("viola-jones")
     page.get_by_label("Refiner").first.select_option("kothari-mitchell")
-    page.get_by_label("threshold").fill("1.5")
+    page.get_by_role("spinbutton", name="threshold").fill("1.5")
     expect(page.get_by_role("textbox", name="Method", exact=True)).to_have_value(
         "viola-jones+kothari-mitchell(threshold=1.5)"
     )

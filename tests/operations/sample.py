@@ -55,6 +55,6 @@ def make_sample(api):
         "rival": run["id"],
         "labellings": send("post", f"{below}/labellings/", file=file(f"{secret}.csv", labels))["id"],
         "crops": send("post", f"{below}/crops/", size=16)["id"],
-        "trainings": send("post", f"{below}/trainings/", stage="cnn", protocol="images", folds=2, epochs=1)["id"],
+        "trainings": send("post", f"{below}/trainings/", stage="patch-net", protocol="images", folds=2, epochs=1)["id"],
         "key": send("post", f"{below}/publication/")["url"].split("/")[-2],
     }

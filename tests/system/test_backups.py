@@ -35,7 +35,7 @@ def check_stored(server, backup):
     # Its images and its trained model still work, and new rows find free ids.
     server.api, ids = server.client("owner"), record["ids"]
     model = server.api.get(f"/api/trainings/{ids['trainings']}/").json()["model"]
-    run = server.api.post("/api/runs/", json={"dataset": ids["datasets"], "method": model}).json()
+    run = server.api.post("/api/runs/", json={"dataset": ids["datasets"], "method": f"heatmap-net+{model}"}).json()
     server.api.post(f"/api/jobs/{ids['stopped']}/retry/")
     for job in (run["job"], ids["stopped"]):
         server.finished(f"/api/jobs/{job}/")

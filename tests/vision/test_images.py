@@ -78,6 +78,7 @@ def test_one_missing_byte_is_noticed():
         checked_size(shared("samples/broken/one-byte-short.pgm").read_bytes())
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_damaged_image_that_passes_the_check_also_decodes(kind):
     chance, whole = random.Random(kind), saved(kind, "RGB")
@@ -88,6 +89,13 @@ def test_a_damaged_image_that_passes_the_check_also_decodes(kind):
         with suppress(BadImage):
             size = checked_size(bytes(data))
         assert size is None or decode_grey(bytes(data)).shape[::-1] == size
+
+
+def test_a_png_chunk_that_claims_gigabytes_never_reaches_opencv(monkeypatch):
+    data = bytearray(saved("PNG", "RGB"))
+    data[data.index(b"IDAT") - 4] = 0x70
+    monkeypatch.setattr(cv2, "imdecode", lambda *_: pytest.fail("it would allocate what the chunk claims"))
+    assert checked_size(bytes(data)) == (64, 48)
 
 
 def test_locate_takes_a_path_bytes_or_pixels(tmp_path):

@@ -12,7 +12,7 @@ from eyeweb.vision.stages import Estimate
     [
         (" Viola-Jones + kothari-mitchell( bin_size = 3 , ) ", "viola-jones+kothari-mitchell(bin_size=3)"),
         ("viola-jones()+kothari-mitchell(bin_size=5)", "viola-jones+kothari-mitchell"),
-        ("haar-ensemble(run_all=yes, preset=fast)", 'haar-ensemble(preset="fast", run_all=true)'),
+        ("haar-ensemble(in_face=yes, preset=fast)", 'haar-ensemble(preset="fast", in_face=true)'),
     ],
 )
 def test_a_method_has_one_spelling(written, spelling):

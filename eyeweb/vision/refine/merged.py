@@ -32,7 +32,7 @@ class Merged(GradientRefiner):
         full = region.pixels.shape[::-1]
         width, height = (max(round(side * scale), 2) for side in full)
         interpolation = cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR
-        pixels = np.asarray(cv2.resize(region.pixels, (width, height), interpolation=interpolation))
+        pixels = np.asarray(cv2.resize(region.pixels, (width, height), interpolation=interpolation), np.uint8)
         back_x, back_y = full[0] / width, full[1] / height
         edges = find_edges(pixels, 1.0, THRESHOLD, 0.0)
         if not edges.size:
@@ -53,7 +53,8 @@ class Merged(GradientRefiner):
 def _votes(edges: Edges, height: int, width: int) -> Plane:
     """The root of Algorithm 1's votes, at every pixel."""
     votes = cast_votes(edges, -(-height // BIN_SIZE), -(-width // BIN_SIZE), BIN_SIZE)
-    return np.asarray(cv2.resize(np.sqrt(votes, dtype=np.float32), None, fx=BIN_SIZE, fy=BIN_SIZE))[:height, :width]
+    roots = cv2.resize(np.sqrt(votes, dtype=np.float32), None, fx=BIN_SIZE, fy=BIN_SIZE)
+    return np.asarray(roots, np.float32)[:height, :width]
 
 
 @compiled

@@ -12,6 +12,7 @@ import numpy as np
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.geometry import Grey
 from eyeweb.vision.packing import Arrays, joined, pack, stacked, unpack
+from eyeweb.vision.pipeline import Method
 from eyeweb.vision.training.export import remembering
 from eyeweb.vision.training.fitting import Fitting
 from eyeweb.vision.training.held_out import methods_with, predict
@@ -100,7 +101,7 @@ class Session:
 
     def _predict(self, fits: list[Fit], split: Arrays) -> Iterator[Progress]:
         turns = [(fit, int(index)) for fit in fits for index in fit.unseen]
-        loaded = {}
+        loaded: dict[str, list[Method]] = {}
 
         def answer(turn: int) -> Arrays:
             fit, index = turns[turn]

@@ -2,6 +2,7 @@
 
 import argparse
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from time import process_time
 
@@ -11,11 +12,11 @@ import torch
 
 from eyeweb.vision.training.locator import patches, scenes
 from eyeweb.vision.training.locator.faces import read_mtfl, render
-from eyeweb.vision.training.locator.network import Chain
+from eyeweb.vision.training.locator.network import Chain, Layer
 from eyeweb.vision.training.locator.quantised import export
 
-STAGES = {
-    "heatmap-net": (scenes.LAYERS, scenes.Scenes, 44_000, 1500),
+STAGES: dict[str, tuple[Sequence[Layer], type[scenes.Scenes | patches.Patches], int, int]] = {
+    "heatmap-net": (scenes.LAYERS, scenes.Scenes, 80_000, 1500),
     "patch-net": (patches.LAYERS, patches.Patches, 28_000, 6000),
 }
 """Layers, examples, steps, and the number of faces to render."""
@@ -33,10 +34,11 @@ def train(stage: str, mtfl: Path, out: Path, steps: int | None) -> None:
     examples = lesson(photos, [render(rng) for _ in range(min(rendered, steps))])
     chain = Chain(layers)
     optimisers = _optimisers(chain)
+    parts: list[Chain | torch.optim.Optimizer] = [chain, *optimisers]
     done, losses = 0, []
     if (checkpoint := out / f"{stage}.pt").exists():
         done, *states = torch.load(checkpoint, weights_only=True)
-        for part, state in zip((chain, *optimisers), states, strict=True):
+        for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     for step in range(done + 1, steps + 1):
         pace = min(step / WARM_UP_STEPS, 1, (1 - step / (steps + 1)) / COOLING)
@@ -44,7 +46,7 @@ def train(stage: str, mtfl: Path, out: Path, steps: int | None) -> None:
         _descend(chain, optimisers, loss, pace)
         losses.append(loss.item())
         if step % SAVE_EVERY == 0 or step == steps:
-            torch.save([step, *(part.state_dict() for part in (chain, *optimisers))], checkpoint)
+            torch.save([step, *(part.state_dict() for part in parts)], checkpoint)
             (out / f"{stage}.onnx").write_bytes(export(chain))
             print(f"{stage}: step {step}, loss {np.mean(losses):.4f}, {process_time():.0f} s", flush=True)
             losses.clear()

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 
@@ -10,15 +11,15 @@ def degrade(images: np.ndarray, rng: np.random.Generator, glare: float = 0.0) ->
     """Grey levels as floats. `glare` is the share that get reflections, as from glasses; fewer are covered."""
     count, height, width = images.shape
 
-    def each(values: np.ndarray) -> Tensor:
-        return torch.from_numpy(values.astype(np.float32))[:, None, None]
+    def each(values: ArrayLike) -> Tensor:
+        return torch.from_numpy(np.asarray(values, np.float32))[:, None, None]
 
     def sometimes(share: float, most: float) -> Tensor:
         return each((rng.random(count) < share) * rng.uniform(0, most, count))
 
     def spot(spread: float, smallest: float, largest: float) -> Tensor:
         across, down = (
-            (axis - each(rng.normal(0, spread, count))) / each(np.exp(rng.uniform(*np.log((smallest, largest)), count)))
+            (axis - each(rng.normal(0, spread, count))) / each(smallest * (largest / smallest) ** rng.random(count))
             for axis in (x, y)
         )
         return (-across.square().clamp(max=20)).exp() * (-down.square().clamp(max=20)).exp()

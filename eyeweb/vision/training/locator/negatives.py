@@ -82,7 +82,7 @@ def clutter(draw: random.Random, scraps: list[Face]) -> Face:
             case _:
                 _paste_disc(image[y : y + across + 6, x : x + across + 6], draw.choice(scraps).levels[1])
     rng = np.random.default_rng(draw.getrandbits(32))
-    surface = cv2.GaussianBlur(image.astype(np.float32), (0, 0), draw.uniform(0.5, 2.5))
+    surface: np.ndarray = cv2.GaussianBlur(image.astype(np.float32), (0, 0), draw.uniform(0.5, 2.5))
     surface += sum(clouds(rng, image.shape, cells) * rng.exponential(7) for cells in (4, 12, 32, 80))
     relief = cv2.Sobel(surface, -1, 0, 1) * draw.choice((0, draw.uniform(-0.5, 0.5)))
     return Face(pyramid(cast(Grey, cv2.convertScaleAbs(surface + relief))), 0, 0, drawn=True)
