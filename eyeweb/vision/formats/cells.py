@@ -12,7 +12,7 @@ from eyeweb.vision.reading.archives import open_zip
 Row = tuple[int, list[str]]
 
 SPACES = " "
-SEPARATORS = ("\t", ";", ",", "|", SPACES)
+SEPARATORS = ("\t", ";", ",", "|")
 MAX_COLUMNS = 4096
 
 

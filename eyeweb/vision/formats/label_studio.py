@@ -14,6 +14,8 @@ from eyeweb.vision.labels import Sample
 
 Json = dict[str, Any]
 
+AXES = ("x", "width"), ("y", "height")
+
 
 def recognises(document: Document) -> bool:
     if document.suffix == ".csv":
@@ -68,9 +70,9 @@ def _flat_regions(task: Json) -> list[Json]:
 def _point(region: Json) -> Point:
     if region.get("image_rotation"):
         raise BadInput("The image was rotated in Label Studio. Turn it back there and export again.")
-    x, y = float(region["x"]) * region["original_width"] / 100, float(region["y"]) * region["original_height"] / 100
+    x, y = (float(region[axis]) * float(region[f"original_{side}"]) / 100 for axis, side in AXES)
     # A percentage cannot hold every pixel value exactly, so our exports add the pixels. They hold until it is moved.
-    exact = (region.get("meta") or {}).get("pixels")
+    exact = [float(value) for value in (region.get("meta") or {}).get("pixels", ())]
     x, y = exact if exact and math.dist(exact, (x, y)) < 1e-9 else (round(x, 10), round(y, 10))
     name = (region.get("keypointlabels") or region.get("labels") or [region.get("from_name", "point")])[0]
     return Point(str(name), x, y, region.get("parentID"))

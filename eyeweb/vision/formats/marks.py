@@ -101,7 +101,7 @@ def numbered(names: tuple[str, ...]) -> tuple[str, ...]:
     """A repeated name becomes `name #2`."""
     seen: Counter[str] = Counter()
     unique = []
-    for name in names:
+    for name in map(str.strip, names):
         seen[name] += 1
         unique.append(storable(name if seen[name] == 1 else f"{name} #{seen[name]}"))
     return tuple(unique)

@@ -35,8 +35,10 @@ def read(document: Document) -> Iterator[Marks]:
         for rows in tables:
             yield from _table(document, rows[:FIRST_ROWS], rows, "")
         return
-    starts = {separator: _start(document.text, separator) for separator in SEPARATORS}
-    fits = {separator: _fit(start, prose=separator == SPACES) for separator, start in starts.items()}
+    starts = {separator: _start(document.text, separator) for separator in (*SEPARATORS, SPACES)}
+    fits = {separator: _fit(starts[separator]) for separator in SEPARATORS}
+    if not all(max(fits.values())):  # spaces also occur within the cells of a proper table
+        fits[SPACES] = _fit(starts[SPACES], prose=True)
     separator = max(fits, key=fits.__getitem__)
     if not any(fits[separator]):
         raise BadInput(NOT_A_TABLE)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from array import array
 from collections.abc import Sequence
 
@@ -46,7 +47,7 @@ def numbers(cells: Sequence[str], decimal_comma: bool = False) -> "array[float]"
 
 
 def _number(cell: str) -> float:
-    text = cell.strip().lower().removesuffix("px").replace("\u2212", "-")
+    text = unicodedata.normalize("NFKC", cell).strip().lower().removesuffix("px").replace("\u2212", "-")
     if text in _BLANK:
         return math.nan
     if _GROUPED.fullmatch(text):
