@@ -14,9 +14,8 @@ from eyeweb.datasets.models import Image
 from eyeweb.datasets.storage import write_file
 from eyeweb.jobs.execution import execute
 from eyeweb.jobs.models import ACTIVE, Chunk
+from eyeweb.vision.labels import COORDINATES
 from eyeweb.vision.synthetic import render_face
-
-COORDINATES = ("left_x", "left_y", "right_x", "right_y")
 
 
 @cache

@@ -1,23 +1,28 @@
 """MediaPipe Face Mesh, the peer that every speed script measures against.
 
 It needs numpy < 2, so it runs in a Python of its own: the one that EYEWEB_MEDIAPIPE_PYTHON names, or else one that is
-installed in the user's cache folder on first use. Run this file to print that Python's path.
+installed in the user's cache folder on first use. This prints its predictions, ready to upload:
+
+    python -m benchmarks.speed.peer FOLDER > mediapipe.csv
 """
 
-import csv
 import json
 import os
 import subprocess
 import sys
 import tempfile
 import venv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from platformdirs import user_cache_path
+
+from eyeweb.vision.formats.spreadsheet import csv_lines
+from eyeweb.vision.images import is_image
+from eyeweb.vision.labels import COORDINATES
 
 VERSION = "0.10.21"  # the last one that bundles its models
 WORKER = Path(__file__).with_name("peer_worker.py")
@@ -77,14 +82,13 @@ def locate(paths: Iterable[Path | str]) -> Answers:
         return peer.locate(paths)
 
 
-def write_labels(file: Path, names: Sequence[str], eyes: np.ndarray) -> None:
-    """Save answers as a label CSV, which `eyeweb evaluate --predictions` and the web application accept."""
-    with file.open("w", newline="", encoding="utf-8") as out:
-        writer = csv.writer(out)
-        writer.writerow(["image", "left_x", "left_y", "right_x", "right_y"])
-        for name, row in zip(names, eyes.reshape(-1, 4), strict=True):
-            writer.writerow([name, *("" if np.isnan(value) else f"{value:.3f}" for value in row)])
+def print_predictions(folder: Path) -> None:
+    files = sorted(file for file in folder.rglob("*") if is_image(file.name))
+    eyes, ms, _ = locate(files)
+    columns = zip(files, eyes.reshape(-1, 4).tolist(), ms.tolist(), strict=True)
+    rows = ([file.relative_to(folder).as_posix(), *points, time] for file, points, time in columns)
+    sys.stdout.writelines(csv_lines(("image", *COORDINATES, "time_ms"), rows))
 
 
 if __name__ == "__main__":
-    print(python())
+    print_predictions(Path(sys.argv[1]))

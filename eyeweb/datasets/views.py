@@ -11,8 +11,8 @@ COVER_IMAGES = 3
 
 
 def datasets(request: HttpRequest) -> HttpResponse:
-    busy = Dataset.objects.filter(pk=OuterRef("pk"), jobs__status__in=["queued", "running"])
-    page = Paginator(datasets_of(request).annotate(busy=Exists(busy)), 24).get_page(request.GET.get("page"))
+    listed = datasets_of(request).annotate(busy=_has_job("queued", "running"), asking=_has_job("needs_input"))
+    page = Paginator(listed, 24).get_page(request.GET.get("page"))
     covers = list(Image.objects.filter(dataset__in=[dataset.pk for dataset in page], position__lt=COVER_IMAGES))
     cards = [
         (dataset, role_in(dataset).label, [image for image in covers if image.dataset_id == dataset.pk])
@@ -24,3 +24,7 @@ def datasets(request: HttpRequest) -> HttpResponse:
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = dataset_for(request, pk)
     return dataset_page(request, dataset, "datasets/settings.html", members=members_of(dataset), roles=Role.labels)
+
+
+def _has_job(*statuses: str) -> Exists:
+    return Exists(Dataset.objects.filter(pk=OuterRef("pk"), jobs__status__in=statuses))

@@ -13,6 +13,7 @@ from eyeweb.jobs.models import Chunk
 from eyeweb.runs.models import Run
 from eyeweb.runs.queueing import draft_run, start_run
 from eyeweb.vision.geometry import Eyes
+from eyeweb.vision.labels import COORDINATES
 from eyeweb.vision.synthetic import render_face, render_upper_face
 
 RENDERERS = {"faces": render_face, "frames": render_upper_face}
@@ -38,7 +39,7 @@ class DemoHandler(Handler):
         for position, (image, eyes, tags) in enumerate(faces, dataset.image_count):
             image.position = position
             image.save()
-            points = dict(zip(("left_x", "left_y", "right_x", "right_y"), eyes.ravel().tolist(), strict=True))
+            points = dict(zip(COORDINATES, eyes.ravel().tolist(), strict=True))
             save_label(image, chunk.job.owner, 0, origin=Origin.IMPORTED, **points)
             Tag.objects.bulk_create(Tag(dataset=dataset, image=image, name=name) for name in tags)
         dataset.image_count += len(faces)

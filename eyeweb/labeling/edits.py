@@ -11,8 +11,7 @@ from eyeweb.datasets.lifecycle import tick
 from eyeweb.datasets.models import LABEL_FIELDS, Image, Origin, Revision, Tag
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.geometry import SIDES
-
-COORDINATES = ("left_x", "left_y", "right_x", "right_y")
+from eyeweb.vision.labels import COORDINATES
 
 
 def edit_label(image: Image, author: User, revision: int, revert_to: int | None = None, **changes: Any) -> Revision:

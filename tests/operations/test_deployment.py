@@ -30,7 +30,7 @@ def test_every_environment_variable_is_documented():
     source = "".join(file.read_text() for file in [*ROOT.glob("eyeweb/**/*.py"), ROOT / "docker-compose.yml"])
     limits = {f"EYEWEB_{name}" for name in re.findall(r'_limit\("(\w+)"', source)}
     used = {*re.findall(r"\b(?:EYEWEB_[A-Z0-9_]+|DATABASE_URL|REDIS_URL)\b", source), *limits}
-    assert used <= set(re.findall(r"\w+", (ROOT / "docs" / "deployment.md").read_text()))
+    assert used <= set(re.findall(r"\w+", "".join(page.read_text() for page in ROOT.glob("docs/*.md"))))
 
 
 @pytest.mark.skipif(not shutil.which("docker-compose"), reason="docker-compose is not installed")
