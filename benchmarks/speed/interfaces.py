@@ -95,6 +95,10 @@ class Tour:
             self.api.put(f"/api/images/{image['id']}/label/", json=label).raise_for_status()
         with self.timing("Crop", "REST"):
             self.job(f"/api/datasets/{dataset}/crops/", "crops", json={"size": CROP_SIZE})
+
+    def train_by_rest(self) -> None:
+        """After the rest, since a worker keeps torch in its memory."""
+        dataset = self.ids["dataset"]
         if self.count <= LARGEST_TRAINING:
             with self.timing("Train an epoch", "REST"):
                 self.job(
@@ -155,7 +159,7 @@ def take_tour(name: str, eyes: str) -> Costs:
             context.set_default_timeout(PATIENCE * 1000)
             server.api.timeout = PATIENCE
             tour = Tour(server, context.new_page(), Path(folder, "faces.zip") if name in INPUTS else Path(name), eyes)
-            for interface in (tour.by_rest, tour.by_page, tour.by_command, tour.by_python):
+            for interface in (tour.by_rest, tour.by_page, tour.train_by_rest, tour.by_command, tour.by_python):
                 interface()
     return tour.costs
 

@@ -17,6 +17,7 @@ import numpy as np
 from eyeweb.vision.formats.spreadsheet import csv_lines
 from eyeweb.vision.geometry import Eyes, Grey, eye_distance
 from eyeweb.vision.images import decode_colour
+from eyeweb.vision.labels import COORDINATES
 
 WIDTH, HEIGHT = 1968, 1024
 FRAMES_A_PORTRAIT = 16
@@ -54,7 +55,7 @@ def write_dataset(london: Path, folder: Path) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(cv2.imencode(".jpg", image)[1].tobytes())
         rows.append([name, *eyes.ravel().tolist(), Path(name).parent.name])
-    header = ["image", "left_x", "left_y", "right_x", "right_y", "subject"]
+    header = ["image", *COORDINATES, "subject"]
     (folder / "labels.csv").write_text("".join(csv_lines(header, rows)), encoding="utf-8")
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from eyeweb.datasets.models import Dataset, Origin, Revision
 from eyeweb.vision.errors import BadInput
 from eyeweb.vision.geometry import Eyes, no_eyes
+from eyeweb.vision.labels import COORDINATES
 
 CURRENT, IMPORTED = "current", "imported"
 
@@ -71,7 +72,7 @@ def _caught_up(dataset: Dataset, version: str | int, revisions: QuerySet[Revisio
         return known
     table = _copy(known) if known else _blank(count)
     fresh = revisions.filter(clock__gt=table.clock, clock__lte=clock, image__position__lt=count)
-    columns = ("left_x", "left_y", "right_x", "right_y", "left_state", "right_state", "excluded", "method")
+    columns = (*COORDINATES, "left_state", "right_state", "excluded", "method")
     newest = {row[0]: row for row in fresh.order_by("clock", "pk").values_list("image__position", *columns)}
     if newest:
         rows, positions = np.array(list(newest.values()), dtype=object), list(newest)

@@ -8,13 +8,13 @@ from eyeweb.runs.models import Run
 from eyeweb.runs.predictions import failures_of, predictions_of
 from eyeweb.runs.scores import Result
 from eyeweb.vision.formats.spreadsheet import csv_lines
+from eyeweb.vision.labels import COORDINATES
 from eyeweb.vision.scoring.errors import MEASURES
 from eyeweb.vision.scoring.summary import stage_times
 
 
 def predictions_csv(run: Run) -> Iterator[str]:
-    header = ["image", "left_x", "left_y", "right_x", "right_y", "confidence"]
-    header += ["coarse_ms", "refine_ms", "time_ms", "failure"]
+    header = ["image", *COORDINATES, "confidence", "coarse_ms", "refine_ms", "time_ms", "failure"]
     found, failures = predictions_of(run), failures_of(run)
     values = np.column_stack([found.eyes.reshape(-1, 4), found.confidence, *stage_times(found.times).values()])
     paths = _paths(run)[: run.covered]
