@@ -12,7 +12,7 @@ import skimage
 from benchmarks.speed.upper_faces import portraits
 from eyeweb.vision.geometry import Eyes, eye_distance, no_eyes
 from eyeweb.vision.images import decode_colour
-from eyeweb.vision.training.locator.faces import is_held_out
+from eyeweb.vision.training.locator.faces import is_held_out, lid_gaps
 from eyeweb.vision.training.locator.teacher import read_labels
 
 FACE_FREE = (
@@ -34,12 +34,13 @@ def read_london(archive: Path) -> list[Photo]:
     return [Photo(decode_colour(data), eyes) for _, data, eyes in portraits(archive)]
 
 
-def read_held_out(mtfl: Path) -> tuple[list[Photo], np.ndarray]:
-    """The photos with MTFL's own labels, and for each its glasses (1 is yes) and pose (3 is frontal) attributes."""
+def read_held_out(mtfl: Path, teacher: Path) -> tuple[list[Photo], np.ndarray]:
+    """The photos with MTFL's own labels, and for each: glasses (1 is yes), pose (3 is frontal) and the lids' gap."""
     paths, points = read_labels(mtfl)
     rows = list(filter(is_held_out, range(len(paths))))
     photos = [Photo(decode_colour((mtfl / paths[row]).read_bytes()), points[row, :2]) for row in rows]
-    return photos, np.loadtxt(mtfl / "training.txt", usecols=(13, 14))[rows]
+    gaps = lid_gaps(points[:, :2], np.median(np.load(teacher)["landmarks"], axis=1)).mean(axis=1)
+    return photos, np.column_stack([np.loadtxt(mtfl / "training.txt", usecols=(13, 14)), gaps])[rows]
 
 
 def placed(photo: Photo, size: tuple[int, int], share: float, rng: np.random.Generator, roll: float = 0) -> Photo:
@@ -97,6 +98,7 @@ def with_faces(london: list[Photo], mtfl: list[Photo], attributes: np.ndarray) -
         **{f"Roll {degrees} degrees": partial(usual, degrees) for degrees in (30, 45)},
         "Head turned": partial(having, attributes[:, 1] != 3),
         "Glasses": partial(having, attributes[:, 0] == 1),
+        "Eyes closed or nearly": partial(having, attributes[:, 2] < 0.07),
         "Three faces": partial(crowd, london, rng),
     }
 

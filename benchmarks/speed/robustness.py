@@ -1,6 +1,8 @@
 """The default locator beside MediaPipe on awkward images, on images with no face, and in a mirror.
 
-python -m benchmarks.speed.robustness london-neutral-front.zip MTFL_FOLDER [METHOD]
+python -m benchmarks.speed.robustness london-neutral-front.zip MTFL_FOLDER TEACHER_NPZ [METHOD]
+
+Retraining the weights leaves teacher.npz in its folder. Here it only picks the faces with closed eyes.
 """
 
 import sys
@@ -54,11 +56,12 @@ def show_confidence(trial: Trial) -> None:
     print(f"Confidence: AUROC {area:.3f} for {failed.sum()} failures (e > 0.1), {caught:.0%} in its lowest tenth")
 
 
-def main(archive: str, folder: str, name: str = DEFAULT_METHOD) -> None:
+def main(archive: str, folder: str, teacher: str, name: str = DEFAULT_METHOD) -> None:
     cv2.setNumThreads(1)
     method = parse_method(name)
     method.warm_up()
-    london, (mtfl, attributes) = conditions.read_london(Path(archive)), conditions.read_held_out(Path(folder))
+    london = conditions.read_london(Path(archive))
+    mtfl, attributes = conditions.read_held_out(Path(folder), Path(teacher))
     print(f"Worst-eye accuracy in % at {THRESHOLDS}")
     print(f"| Images | Count | {name} | MediaPipe | Speed |\n|---|---|---|---|---|")
     with peer.running() as mediapipe:

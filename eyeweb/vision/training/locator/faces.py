@@ -60,11 +60,17 @@ def read_mtfl(folder: Path, teacher: Path, held_out: bool) -> list[Face]:
     ]
 
 
+def lid_gaps(marked: Eyes, landmarks: np.ndarray) -> np.ndarray:
+    """How far the teacher sees each eye open, in eye distances."""
+    gaps = np.linalg.norm(landmarks[:, :, 1] - landmarks[:, :, 2], axis=-1)
+    return gaps / np.linalg.norm(marked[:, 0] - marked[:, 1], axis=-1)[:, None]
+
+
 def _pupils(marked: Eyes, landmarks: np.ndarray) -> tuple[Eyes, np.ndarray]:
     """Blend the two labellings, and weigh each face so that closed eyes and sideways looks come up more often."""
-    pupil, upper, lower, inner, outer = np.moveaxis(landmarks, 2, 0)
+    pupil, _, _, inner, outer = np.moveaxis(landmarks, 2, 0)
     distance = np.linalg.norm(marked[:, 0] - marked[:, 1], axis=-1)[:, None]
-    opening = np.linalg.norm(upper - lower, axis=-1) / distance
+    opening = lid_gaps(marked, landmarks)
     # The teacher puts a closed eye's pupil up on the lid, where people mark the lashes.
     trust = np.interp(opening, (0.04, 0.1), (0.35, 0.75))[..., None]
     agreed = (np.linalg.norm(pupil - marked, axis=-1) / distance).max(axis=1) < AGREEMENT
