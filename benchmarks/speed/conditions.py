@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,12 +36,15 @@ def read_london(archive: Path) -> list[Photo]:
 
 
 def read_held_out(mtfl: Path, teacher: Path) -> tuple[list[Photo], np.ndarray]:
-    """The photos with MTFL's own labels, and for each: glasses (1 is yes), pose (3 is frontal) and the lids' gap."""
+    """The photos with MTFL's own labels, and for each: glasses (1 is yes), pose (3 is frontal), and by the teacher
+    the lids' gap and the number of faces."""
     paths, points = read_labels(mtfl)
     rows = list(filter(is_held_out, range(len(paths))))
     photos = [Photo(decode_colour((mtfl / paths[row]).read_bytes()), points[row, :2]) for row in rows]
-    gaps = lid_gaps(points[:, :2], np.median(np.load(teacher)["landmarks"], axis=1)).mean(axis=1)
-    return photos, np.column_stack([np.loadtxt(mtfl / "training.txt", usecols=(13, 14)), gaps])[rows]
+    taught = np.load(teacher)
+    gaps = lid_gaps(points[:, :2], np.median(taught["landmarks"], axis=1)).mean(axis=1)
+    faces = np.isfinite(taught["boxes"][..., 0]).sum(axis=1)
+    return photos, np.column_stack([np.loadtxt(mtfl / "training.txt", usecols=(13, 14)), gaps, faces])[rows]
 
 
 def placed(photo: Photo, size: tuple[int, int], share: float, rng: np.random.Generator, roll: float = 0) -> Photo:
@@ -103,9 +107,9 @@ def with_faces(london: list[Photo], mtfl: list[Photo], attributes: np.ndarray) -
     }
 
 
-def backgrounds(mtfl: list[Photo]) -> Iterator[Photo]:
-    """Of each photo, the widest strip beside or above the labelled face. A few show someone else."""
-    for image, eyes in mtfl:
+def backgrounds(mtfl: list[Photo], attributes: np.ndarray) -> Iterator[Photo]:
+    """Of each photo of one face, the widest strip beside or above it. A few show a face that the teacher missed."""
+    for image, eyes in compress(mtfl, attributes[:, 3] <= 1):
         (x, y), distance = eyes.mean(axis=0).astype(int), round(eye_distance(eyes))
         strips = (
             image[:, : max(x - 3 * distance // 2, 0)],

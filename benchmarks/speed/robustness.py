@@ -2,7 +2,8 @@
 
 python -m benchmarks.speed.robustness london-neutral-front.zip MTFL_FOLDER TEACHER_NPZ [METHOD]
 
-Retraining the weights leaves teacher.npz in its folder. Here it only picks the faces with closed eyes.
+Retraining the weights leaves teacher.npz in its folder. Here it only picks the faces with closed eyes, and the photos
+of one face.
 """
 
 import sys
@@ -70,7 +71,7 @@ def main(archive: str, folder: str, teacher: str, name: str = DEFAULT_METHOD) ->
             trials.append(attempt(photos(), method, mediapipe))
             show_accuracy(title, trials[-1])
         show_confidence(Trial(*map(np.concatenate, zip(*trials, strict=True))))
-        show_false_answers("MTFL backgrounds", attempt(conditions.backgrounds(mtfl), method, mediapipe))
+        show_false_answers("MTFL backgrounds", attempt(conditions.backgrounds(mtfl, attributes), method, mediapipe))
         show_false_answers("scikit-image samples", attempt(conditions.samples(), method, mediapipe))
         some = london + mtfl[::4]
         flipped = [photo._replace(image=cv2.flip(photo.image, 1)) for photo in some]

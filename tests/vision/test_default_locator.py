@@ -90,7 +90,7 @@ def test_mirroring_the_image_mirrors_the_answer(faces):
 def test_covering_an_eye_lowers_the_confidence(faces):
     for image, eyes in faces[:4]:
         covered = cv2.circle(image.copy(), eyes[0].astype(int).tolist(), round(0.3 * eye_distance(eyes)), 90, -1)
-        assert locate(covered).confidence < 0.8 < locate(image).confidence
+        assert locate(covered).confidence < locate(image).confidence - 0.05
 
 
 def test_the_weights_are_small_and_run_without_the_heavy_libraries():

@@ -20,7 +20,7 @@ SPAN = 16
 SIDES = (100, 56, 224)
 """The image is searched at the area of each of these squares in turn, until a face is sure."""
 LONGEST_SIDE = 1024
-CANDIDATE, SURE = 0.12, 0.8
+CANDIDATE, SURE = 0.12, 0.9
 MOST_CANDIDATES = 4
 CLOSE_SIDE, CLOSE_SPAN = 64, 20
 """A doubtful face is looked at again: level, alone, and at the size that the network knows best."""
@@ -42,14 +42,16 @@ class HeatmapNet(Learned, Coarse):
     shipped: ClassVar[str] = "heatmap-net.onnx"
     trained_on: ClassVar[tuple[str, ...]] = ("MTFL",)
 
-    threshold: float = Field(0.6, ge=0, le=SURE)
+    threshold: float = Field(0.7, ge=0, le=SURE)
     """Below this confidence there is no answer."""
 
     def locate(self, image: Grey) -> Estimate:
         found: list[Face] = []
         for side in SIDES:
             faces = self._search(image, side)[:MOST_CANDIDATES]
-            found += [face if face.score >= SURE else self._look_closer(image, face) for face in faces]
+            # The finest search finds faces that are too small in it to be placed well.
+            enough = SURE if side < max(SIDES) else math.inf
+            found += [face if face.score >= enough else self._look_closer(image, face) for face in faces]
             if any(face.score >= SURE for face in found):
                 break
         faces = distinct([face for face in found if face.score >= self.threshold])
