@@ -7,7 +7,9 @@ from eyeweb.web.middleware import allow_inline_styles
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("api/docs/", allow_inline_styles(SpectacularSwaggerSplitView.as_view()), name="api-docs"),
+    path(
+        "api/docs/", allow_inline_styles(SpectacularSwaggerSplitView.as_view(template_name="api.html")), name="api-docs"
+    ),
     path("", include("eyeweb.accounts.urls")),
     path("", include("eyeweb.datasets.urls")),
     path("", include("eyeweb.jobs.urls")),

@@ -57,3 +57,7 @@ async function keepLive() {
 }
 
 setTimeout(keepLive, LIVE_INTERVAL_MS / 2);
+
+// On a narrow screen the tabs scroll sideways.
+const tab = document.querySelector(".tabs [aria-current]");
+tab?.parentElement.scrollTo({ left: tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2 });

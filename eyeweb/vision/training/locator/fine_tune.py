@@ -7,7 +7,7 @@ from torch import Tensor
 
 from eyeweb.vision.geometry import Eyes, Grey
 from eyeweb.vision.packing import Arrays
-from eyeweb.vision.refine.patch_net import PatchNet
+from eyeweb.vision.refine.patch_net import HEIGHT, PatchNet
 from eyeweb.vision.resampling import View, as_points
 from eyeweb.vision.training.locator import quantised
 from eyeweb.vision.training.locator.faces import Face
@@ -51,7 +51,7 @@ class PatchLearner:
         self.optimiser.zero_grad()
         surprise(miss, log_spread).backward()
         self.optimiser.step()
-        return miss.square().mean().item() / 2
+        return _mean_square(miss, pupils)
 
     @torch.no_grad()
     def error(self, batch: Arrays) -> float:
@@ -59,10 +59,16 @@ class PatchLearner:
         faces = [Face([band], LEFT, RIGHT) for band in batch["band"] for _ in range(2)]
         sides = [0, 1] * len(batch["band"])
         patches, pupils = cut(faces, sides, np.random.default_rng(0))
-        return self._misses(torch.from_numpy(patches).float(), sides, pupils)[0].square().mean().item() / 2
+        return _mean_square(self._misses(torch.from_numpy(patches).float(), sides, pupils)[0], pupils)
 
     def export(self) -> bytes:
         return quantised.export(self.network, self.lean)
 
     def _misses(self, patches: Tensor, sides: list[int], pupils: Tensor) -> tuple[Tensor, Tensor]:
         return misses(self.network(patches.to(self.device)) + self.lean[sides], pupils.to(self.device))
+
+
+def _mean_square(miss: Tensor, pupils: Tensor) -> float:
+    """Without the few patches that miss the eye on purpose, which would drown the rest."""
+    in_view = pupils.abs().amax(1) < HEIGHT / 2
+    return (miss.cpu().square() @ in_view.float() / in_view.sum().clamp(min=1)).item() / 2
