@@ -189,6 +189,7 @@ if S3_URL := env.str("EYEWEB_S3_URL", ""):
 # The system's temporary folder is often in memory, and an upload may be far larger than that.
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "uploads"
 FILE_UPLOAD_TEMP_DIR.mkdir(exist_ok=True)
+FILE_UPLOAD_HANDLERS = ["eyeweb.transfer.receiving.InLargePieces"]
 
 BROKER_URL = env.str("REDIS_URL", "") or "embedded://localhost"
 LEASE_SECONDS = env.float("EYEWEB_LEASE_SECONDS", default=12)

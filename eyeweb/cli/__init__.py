@@ -1,5 +1,8 @@
 """The `eyeweb` command. Each command imports what it needs when it runs, so that starting is quick."""
 
+import atexit
+import gc
+import os
 import sys
 
 import typer
@@ -28,6 +31,12 @@ app.command(add_help_option=False, context_settings={"allow_extra_args": True, "
 
 
 def main() -> None:
+    # Our matrices are tiny, and a server has a process for each core: thread pools would only compete.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    # Imports make many objects and little garbage, and at exit there is no point in looking for any.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="eyeweb")
     except BadInput as error:

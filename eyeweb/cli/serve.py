@@ -25,7 +25,7 @@ def serve(
     shown = "127.0.0.1" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
     if not os.environ.get("EYEWEB_URL"):
         os.environ.setdefault("EYEWEB_ALLOWED_HOSTS", "*" if host in EVERY_ADDRESS else shown)
-    _start_single_threaded()
+    startup.start_django()
     startup.migrate()
 
     from django.conf import settings
@@ -48,7 +48,7 @@ def serve(
 
 def worker(processes: Annotated[int, typer.Option(min=1, help="Use one a core.")] = 1) -> None:
     """Run one more worker, for a deployment with Redis."""
-    _start_single_threaded()
+    startup.start_django()
 
     from eyeweb.cli.supervisor import supervise
     from eyeweb.jobs.worker import work
@@ -71,13 +71,6 @@ def token(user: str) -> None:
 def manage(context: typer.Context) -> None:
     """Run one of Django's commands, such as import_dataset, backup or restore."""
     startup.manage(context.args)
-
-
-def _start_single_threaded() -> None:
-    # There is a process for each core, so thread pools within them would only compete.
-    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
-    startup.start_django()
 
 
 def _check_free(host: str, port: int) -> None:

@@ -34,7 +34,7 @@ def scan_slice(task: Import, files: Iterator[Member], limit: int = MAX_FILES) ->
     with ThreadPoolExecutor(THREADS) as pool:
         for count, file in enumerate(islice(files, limit), 1):
             watchdog.allow()
-            pending.append((file.size, pool.submit(_stored, task, fetched(file))))
+            pending.append((file.size, pool.submit(_stored, task, file if file.any_thread else fetched(file))))
             while len(pending) > READ_AHEAD_FILES or sum(size for size, _ in pending) > READ_AHEAD_BYTES:
                 found.append(pending.popleft()[1].result())
             if count == limit or time.monotonic() > deadline:
@@ -54,8 +54,8 @@ def inventory_of(task: Import, slices: list[str]) -> Inventory:
     return inventory
 
 
-def _stored(task: Import, found: Found) -> Found:
-    found = checked(found)
+def _stored(task: Import, file: Member | Found) -> Found:
+    found = checked(fetched(file) if isinstance(file, Member) else file)
     if not found.sha256:
         return found
     write_file(task.dataset.original(found.sha256), found.data)

@@ -42,6 +42,8 @@ class Member(NamedTuple):
     lasting: bool = True
     """Whether it can still be opened cheaply after later members."""
     refusal: str = ""
+    any_thread: bool = False
+    """Whether another thread may read it while the source moves on."""
 
 
 def members(file: IO[bytes], size: int) -> Iterator[Member]:
@@ -81,8 +83,14 @@ def _of_zip(file: IO[bytes]) -> Iterator[Member]:
         name = entry.filename
         if not (entry.flag_bits & _UTF8_NAME or name.isascii()):  # macOS writes UTF-8 without saying so
             name = decode(name.encode("cp437"), legacy="cp437")
-        opener = partial(archive.open, entry)
-        yield Member(name, entry.file_size, opener, index / len(entries), refusal=_zip_refusal(entry))
+        opener = partial(_open_entry, archive, entry)
+        yield Member(name, entry.file_size, opener, index / len(entries), refusal=_zip_refusal(entry), any_thread=True)
+
+
+def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
+    # Reading takes this lock by itself. Opening does not, and in Python 3.12 it may seek from another thread's place.
+    with archive._lock:  # type: ignore[attr-defined]
+        return archive.open(entry)
 
 
 def _zip_refusal(entry: zipfile.ZipInfo) -> str:

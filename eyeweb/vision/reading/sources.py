@@ -118,7 +118,7 @@ class _Walk:
                         packed, stream = stream, stack.enter_context(tempfile.TemporaryFile())
                         shutil.copyfileobj(packed, stream)
                 for inner in self.through(archives.members(stream, file.size), depth, file.path[: -len(suffix)]):
-                    yield inner._replace(progress=file.progress, lasting=False)
+                    yield inner._replace(progress=file.progress, lasting=False, any_thread=False)
         except limits.TooBig:
             raise
         except BadInput as error:
