@@ -1,5 +1,6 @@
 """A real `eyeweb serve`, with real workers, for browser and system tests and the speed scripts."""
 
+import io
 import os
 import re
 import socket
@@ -82,7 +83,7 @@ class Server:
 
     def upload(self, data, name="Faces", file="faces.zip"):
         """Import an archive's bytes, and return the dataset's id."""
-        created = self.api.post("/api/datasets/", data={"name": name}, files={"file": (file, data)})
+        created = self.api.post("/api/datasets/", data={"name": name}, files={"file": (file, io.BytesIO(data))})
         assert created.is_success, created.text
         return self.finished(f"/api/datasets/{created.json()['id']}/")["id"]
 

@@ -8,7 +8,6 @@ MediaPipe's time for a BioID face is printed as the yardstick of the machine.
 
 import argparse
 import shutil
-import tarfile
 import tempfile
 import time
 from collections.abc import Iterator
@@ -114,9 +113,8 @@ def time_saving(server: Server, dataset: int) -> None:
 
 
 def time_mediapipe(bioid: Path, folder: Path) -> None:
-    with tarfile.open(bioid) as archive:
-        archive.extractall(folder, islice((each for each in archive if each.name.endswith(".pgm")), 200), filter="data")
-    print(f"MediaPipe: {np.median(peer.locate(folder.rglob('*.pgm')).ms):.1f} ms a face")
+    shutil.unpack_archive(bioid, folder)
+    print(f"MediaPipe: {np.median(peer.locate(islice(folder.rglob('*.pgm'), 200)).ms):.1f} ms a face")
 
 
 def found_among(server: Server, dataset: int, wanted: list[dict], first: int) -> int:

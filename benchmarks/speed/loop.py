@@ -32,11 +32,12 @@ def main(archive: Path) -> None:
 
     with tempfile.TemporaryDirectory() as folder, Server(folder, "--no-demo", "--workers", "2") as server:
         server.sign_up()
+        data = archive.read_bytes()
         with zipfile.ZipFile(archive) as packed:
             files = [packed.extract(name, Path(folder, "files")) for name in packed.namelist() if is_image(name)]
         for _ in range(ROUNDS):
             with timing("Upload to ready"):
-                dataset = server.upload(archive.read_bytes())
+                dataset = server.upload(data)
             with timing("Label export"):
                 server.api.get(f"/api/datasets/{dataset}/export/?to=csv").raise_for_status()
             board = f"/api/datasets/{dataset}/leaderboard/"

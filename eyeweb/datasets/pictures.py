@@ -1,6 +1,8 @@
 """Images as browsers can show them. True pixels pass through the one decoder, so a page shows what methods see."""
 
 import threading
+import time
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import cv2
@@ -8,6 +10,7 @@ import numpy as np
 
 from eyeweb.datasets.models import Image
 from eyeweb.datasets.storage import read_file, read_original, write_file
+from eyeweb.vision.errors import BadInput
 from eyeweb.vision.geometry import Box
 from eyeweb.vision.images import Pixels, decode_colour
 
@@ -34,13 +37,29 @@ class _Original:
             return self._pixels
 
 
+def _shared(image: Image) -> _Original:
+    with _in_use_lock:
+        return _in_use.setdefault(image.dataset.original(image.sha256), _Original(image))
+
+
+def expect_requests(image: Image) -> None:
+    """Start to decode a large image now, while the browser loads the page that will ask for it."""
+
+    def hold(original: _Original) -> None:
+        with suppress(OSError, BadInput):  # the request itself will say what is wrong
+            original.pixels()
+            time.sleep(1)
+
+    if max(image.width, image.height) > 2 * PREVIEW_SIZE:
+        threading.Thread(target=hold, args=[_shared(image)], daemon=True).start()
+
+
 def picture(image: Image, box: Box | None, size: int | None) -> tuple[bytes, str]:
     """The encoded picture and its media type: true pixels as PNG, or a JPEG when it must shrink to fit `size`."""
     whole = Box(0, 0, image.width, image.height)
     box = box or whole
     scale = min(1, size / max(box.x1 - box.x0, box.y1 - box.y0)) if size else 1
-    with _in_use_lock:
-        original = _in_use.setdefault(image.dataset.original(image.sha256), _Original(image))
+    original = _shared(image)
     if scale == 1:
         return cv2.imencode(".png", original.pixels()[box.y0 : box.y1, box.x0 : box.x1])[1].tobytes(), "image/png"
     preview_scale = PREVIEW_SIZE / max(image.width, image.height)

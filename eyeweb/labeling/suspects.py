@@ -3,7 +3,8 @@
 Each run is a witness. Its answer usually lies near the true centre, within a spread measured on the dataset itself,
 and is now and then far off, more often where its confidence is low. An eye's suspicion is the log-likelihood ratio
 between the answer that best explains all the witnesses and the label. So precise, confident methods that agree with
-each other count for much, and a lone blunder counts for little.
+each other count for much, and a lone blunder counts for little. Weak methods fail on the same hard eyes, so their
+agreement is worth less than it seems: a witness's weight falls steeply as its bad errors grow past the best one's.
 """
 
 import threading
@@ -35,6 +36,8 @@ BLUNDER = 0.25
 class Manner(NamedTuple):
     """How a run errs on this dataset. Rounded, so that correcting a few labels seldom changes it."""
 
+    tail: float
+    """The 95th percentile of its errors."""
     spread: float
     blunders: float
     offset: tuple[float, ...]
@@ -44,12 +47,12 @@ class Manner(NamedTuple):
 class Witness:
     """Arrays have images on their last axis, after eye and coordinate, and are single precision, for speed."""
 
-    def __init__(self, predictions: Predictions, manner: Manner) -> None:
+    def __init__(self, predictions: Predictions, manner: Manner, least_tail: float) -> None:
         eyes = _by_coordinate(predictions.eyes)
         eyes[..., predictions.trained_on] = np.nan  # it would only repeat the label that it learnt
         self.unit = np.maximum(np.hypot(*(eyes[0] - eyes[1])), 1)
         self.eyes = eyes - np.array(manner.offset, np.float32).reshape(2, 2, 1) * self.unit
-        self.spread = manner.spread
+        self.spread, self.weight = manner.spread, (least_tail / manner.tail) ** 4
         confidence = np.nan_to_num(predictions.confidence, nan=1.0)
         self.trust = np.clip((1 - manner.blunders) * confidence, 0.02, 0.99).astype(np.float32)
 
@@ -57,7 +60,7 @@ class Witness:
         """Shape (2, n): the log-likelihood of its answers, were `points` the true centres. 0 where it has none."""
         squared = np.square((self.eyes - points) / self.unit).sum(axis=1)
         density = self.trust * _student(squared, self.spread) + (1 - self.trust) * _student(squared, BLUNDER)
-        return np.where(np.isnan(self.unit), 0, np.log(np.maximum(density, np.float32(1e-30))))
+        return np.where(np.isnan(self.unit), 0, self.weight * np.log(np.maximum(density, np.float32(1e-30))))
 
 
 def suspicion(dataset: Dataset) -> Singles:
@@ -82,19 +85,24 @@ def manner_of(predicted: Eyes, truth: Eyes) -> Manner:
     residuals = (predicted - truth) / np.linalg.norm(truth[:, 0] - truth[:, 1], axis=1)[:, None, None]
     residuals = residuals[np.isfinite(residuals).all(axis=(1, 2))]
     if not len(residuals):
-        return Manner(BLUNDER, 0.5, (0, 0, 0, 0))
+        return Manner(BLUNDER, BLUNDER, 0.5, (0, 0, 0, 0))
     # On a handful of labels, the median offset might be the very mistake that we are looking for.
     offset = np.round(np.median(residuals, axis=0) * 200) / 200 if len(residuals) >= 20 else np.zeros((2, 2))
     errors = np.linalg.norm(residuals - offset, axis=2)
     spread = np.clip(np.median(errors) / 1.3, LEAST_SPREAD, BLUNDER)  # the median radius of `_student` is 1.3 spreads
-    rounded = 1.1 ** round(np.log(spread) / np.log(1.1))
-    return Manner(float(rounded), round(float((errors > BLUNDER).mean()), 2), tuple(offset.ravel().tolist()))
+    tail = np.clip(np.quantile(errors, 0.95), 3 * LEAST_SPREAD, BLUNDER)
+    blunders = round(float((errors > BLUNDER).mean()), 2)
+    return Manner(_rounded(tail), _rounded(spread), blunders, tuple(offset.ravel().tolist()))
+
+
+def _rounded(value: float) -> float:
+    return float(1.1 ** round(np.log(value) / np.log(1.1)))
 
 
 def _independent(runs: list[tuple[Run, Manner]]) -> tuple[tuple[Run, Manner], ...]:
     """The most precise runs. Those that end in the same stage make the same mistakes, so only their best is heard."""
     best: dict[str, tuple[Run, Manner]] = {}
-    for run, manner in sorted(runs, key=lambda pair: (pair[1].spread, pair[1].blunders, -pair[0].pk)):
+    for run, manner in sorted(runs, key=lambda pair: (pair[1], -pair[0].pk)):
         best.setdefault(read_stages(run.name)[-1][0] if run.source == Source.METHOD else run.name, (run, manner))
     return tuple(best.values())[:MAX_WITNESSES]
 
@@ -106,7 +114,7 @@ def _independent(runs: list[tuple[Run, Manner]]) -> tuple[tuple[Run, Manner], ..
 )
 def _panel(runs: Sequence[tuple[Run, Manner]]) -> tuple[list[Witness], Singles]:
     """The witnesses, and their joint support for the best of their own answers. Neither depends on any one label."""
-    witnesses = [Witness(predictions_of(run), manner) for run, manner in runs]
+    witnesses = [Witness(predictions_of(run), manner, runs[0][1].tail) for run, manner in runs]
     supports = [_support(witnesses, witness.eyes) for witness in witnesses] or [np.zeros(0, np.float32)]
     return witnesses, np.fmax.reduce(supports)
 

@@ -17,7 +17,7 @@ from eyeweb.vision.reading.pairs import Choices, NeedsEyes
 from eyeweb.vision.reading.report import Report
 from eyeweb.vision.reading.settling import settle
 
-BATCH = 2000
+BATCH = 500  # a short transaction, since on SQLite it holds up every editor
 
 _values = attrgetter(*(field.name for field in fields(Label)))
 

@@ -1,9 +1,12 @@
 """The last step of an import: one batch of images and labels becomes rows."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import F
+from django.db import connection
+from django.db.models import F, Model
+from django.utils import timezone
 
 from eyeweb.datasets.lifecycle import tick
 from eyeweb.datasets.models import LABEL_FIELDS, Image, Origin, Revision, Tag
@@ -61,15 +64,31 @@ class _Batch:
 
     def save(self) -> None:
         dataset = self.task.dataset
-        Image.objects.bulk_create(self.new)
+        _insert(Image, self.new)
+        added = dataset.images.filter(position__gte=dataset.image_count).values_list("pk", flat=True)
+        for image, pk in zip(self.new, added, strict=True):
+            image.pk = pk
         # An upsert is many times faster than `bulk_update`.
         changed = [*LABEL_FIELDS, "subject", "split"]
         Image.objects.bulk_create(
             self.existing.values(), update_conflicts=True, unique_fields=["id"], update_fields=changed
         )
-        Revision.objects.bulk_create(self.revisions)
+        for revision in self.revisions:
+            revision.image_id = revision.image.pk
+        _insert(Revision, self.revisions, created=connection.ops.adapt_datetimefield_value(timezone.now()))
         Tag.objects.bulk_create(self.tags, ignore_conflicts=True)
         dataset.image_count += len(self.new)
         dataset.save(update_fields=["image_count"])
         self.counts["image_count"] = len(self.new)
         Import.objects.filter(pk=self.task.pk).update(**{name: F(name) + count for name, count in self.counts.items()})
+
+
+def _insert(model: type[Model], rows: Sequence[Model], **shared: object) -> None:
+    """As `bulk_create` for plain values, in a fifth of the time. On SQLite, every editor waits for this."""
+    names = [field.attname for field in model._meta.concrete_fields if not field.primary_key]
+    table, *columns = map(connection.ops.quote_name, [model._meta.db_table, *names])
+    values = ([shared[name] if name in shared else vars(row)[name] for name in names] for row in rows)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(names))})", [*values]
+        )

@@ -86,3 +86,12 @@ def test_a_corrected_label_leaves_the_front_and_an_excluded_one_goes_last(api, o
     order = listed(api, dataset, "order=suspect")
     assert sorted(order[:8]) == WRONG[2:]
     assert order[-1] == WRONG[1]
+
+
+def test_weak_methods_that_fail_together_do_not_outvote_a_good_one(api, owner, dataset):
+    run_with(dataset, owner, noisy(1, 0.008), "good")
+    for seed in (2, 3, 4):
+        eyes = noisy(seed, 0.01)
+        eyes[::8, :, 1] -= 0.15 * DISTANCE
+        run_with(dataset, owner, eyes, f"weak {seed}")
+    assert first_suspects(api, dataset) == WRONG

@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from eyeweb.datasets.access import dataset_for, dataset_page, role_in
 from eyeweb.datasets.models import Dataset, EyeState, Role
+from eyeweb.datasets.pictures import expect_requests
 from eyeweb.labeling.queues import LARGEST_ID, queue_of
 from eyeweb.labeling.sheets import sheets
 from eyeweb.resources import RESOURCES
@@ -31,6 +32,8 @@ def editor(request: HttpRequest, pk: int) -> HttpResponse:
             by_position = queue.query["order"] == "position"
             positions.insert(int(np.searchsorted(queue.positions, position)) if by_position else 0, position)
         index = positions.index(position)
+    for image in dataset.images.filter(position__in=positions[index : index + 1]):
+        expect_requests(image)
     setup = {
         "dataset": dataset.pk,
         "scope": browser_scope(request, dataset),
