@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed.interfaces [10] [1521] [100000] [24mp] [ARCHIVE]... [--eyes I,J]
 
-With no input named it takes the four rendered ones, in about 15 minutes. It prints a Markdown table. Linux only.
+With no input named it takes the four rendered ones, in about 25 minutes. It prints a Markdown table. Linux only.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from benchmarks.speed.inputs import INPUTS
 from benchmarks.speed.processes import EYEWEB, Cost, cost_of, take_peak
 from eyeweb.vision.reading.pairs import parse_eyes
 from eyeweb.vision.registry import DEFAULT_METHOD
-from tests.server import Server
+from tests.server import Server, until
 
 PATIENCE = 1800
 LARGEST_TRAINING = 2000
@@ -167,10 +167,14 @@ def take_tour(name: str, eyes: str) -> Costs:
 def show_start_up() -> None:
     print(f"eyeweb --help: {statistics.median(cost_of([*EYEWEB, '--help']).seconds for _ in range(9)):.2f} s")
     with tempfile.TemporaryDirectory() as folder:
-        for name, options in (("First serve", []), ("Restart", ["--no-demo"])):
+        for name in ("First serve", "Restart"):
             began = time.perf_counter()
-            with Server(folder, *options):
+            with Server(folder) as server:
                 print(f"{name}: {time.perf_counter() - began:.2f} s")
+                api = server.client("timer")
+                until(
+                    lambda api=api: all(job["finished"] for job in api.get("/api/jobs/").json()["results"])
+                )  # the demo
 
 
 def cell(cost: Cost | None) -> str:

@@ -6,6 +6,7 @@
 
 import { api } from "./api.js";
 
+const FIRST_WAIT_MS = 100;
 const LIVE_INTERVAL_MS = 700;
 
 async function send(form, button) {
@@ -51,12 +52,14 @@ async function refresh(region) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-async function keepLive() {
+/** Eagerly at first, since small jobs end at once. */
+async function keepLive(waited) {
   if (!document.hidden) await Promise.allSettled([...document.querySelectorAll("[data-live]")].map(refresh));
-  setTimeout(keepLive, LIVE_INTERVAL_MS);
+  const wait = Math.min(waited * 1.3, LIVE_INTERVAL_MS);
+  setTimeout(keepLive, wait, wait);
 }
 
-setTimeout(keepLive, LIVE_INTERVAL_MS / 2);
+setTimeout(keepLive, FIRST_WAIT_MS, FIRST_WAIT_MS);
 
 // On a narrow screen the tabs scroll sideways.
 const tab = document.querySelector(".tabs [aria-current]");

@@ -46,6 +46,16 @@ def test_undo_reaches_the_image_before_and_history_reverts(page, server, faces):
     expect(page.locator("#history li")).to_have_count(4)
 
 
+def test_a_slow_suggestion_outlives_a_refresh_of_the_queue(page, server):
+    dataset, held = server.upload(faces_zip(1, labelled=False)), []
+    page.route("**/suggestion/", lambda route: held.append(route))
+    with page.expect_response(lambda response: "/sheets/" in response.url):
+        page.goto(f"/datasets/{dataset}/label/")
+    page.wait_for_timeout(200)
+    held[0].continue_()
+    expect(page.get_by_text("Unconfirmed suggestion")).to_be_visible()
+
+
 def test_a_suggestion_becomes_a_label_only_by_enter(page, server):
     dataset = server.upload(faces_zip(4, labelled=False))
     passed, accepted, half, undone = images(server, dataset)

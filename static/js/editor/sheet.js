@@ -88,7 +88,8 @@ export class Sheet {
 
   async #suggest() {
     // An image can be labelled without a suggestion, so failing to get one stops nothing.
-    this.record.suggestion = await api("GET", `/api/images/${this.record.id}/suggestion/`).catch(() => null);
+    const suggestion = await api("GET", `/api/images/${this.record.id}/suggestion/`).catch(() => null);
+    this.record.suggestion = suggestion; // only now, since a refresh may have replaced the record meanwhile
     if (!this.touched) this.reset(this.saved);
   }
 }
