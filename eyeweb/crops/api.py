@@ -13,10 +13,9 @@ from eyeweb.crops.models import CropExport
 from eyeweb.crops.sources import SourceQuery, source_of
 from eyeweb.datasets.access import dataset_for, object_for
 from eyeweb.datasets.models import Image, Role
-from eyeweb.datasets.storage import read_original
+from eyeweb.datasets.pictures import true_pixels
 from eyeweb.vision.crops import FAR, MAX_SIZE, MIN_SIZE, SUFFIXES, cut, encode
 from eyeweb.vision.errors import BadInput
-from eyeweb.vision.images import decode_colour
 from eyeweb.web.requests import user_of
 from eyeweb.web.rest import validated
 
@@ -84,5 +83,5 @@ class Square(APIView):
     def get(self, request: Request, pk: int) -> HttpResponse:
         """One crop as an export would hold it: black where it passes the image's edge."""
         image, square = object_for(request, Image, pk), validated(SquareQuery, request.query_params)
-        data = encode(cut(decode_colour(read_original(image)), **square), "zip")
+        data = encode(cut(true_pixels(image), **square), "zip")
         return HttpResponse(data, "image/png", headers={"Cache-Control": "private, max-age=31536000, immutable"})

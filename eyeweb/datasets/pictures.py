@@ -42,6 +42,11 @@ def _shared(image: Image) -> _Original:
         return _in_use.setdefault(image.dataset.original(image.sha256), _Original(image))
 
 
+def true_pixels(image: Image) -> Pixels:
+    """Shared with other requests: read them, never write to them."""
+    return _shared(image).pixels()
+
+
 def expect_requests(image: Image) -> None:
     """Start to decode a large image now, while the browser loads the page that will ask for it."""
 
