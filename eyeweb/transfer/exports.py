@@ -34,7 +34,7 @@ def _samples(dataset: Dataset, images: QuerySet[Image], version: str) -> Iterato
     now = (*COORDINATES, "left_state", "right_state", "excluded", "reason")
     for row in images.values_list("position", "path", "width", "height", "subject", "split", *now).iterator(5000):
         position, path, width, height, subject, split = row[:6]
-        said = earlier[position] if earlier else cast(Said, (NOWHERE if row[6] is None else row[6:10], *row[10:]))
+        said: Said = earlier[position] if earlier else cast(Said, (NOWHERE if row[6] is None else row[6:10], *row[10:]))
         yield Sample(path, width, height, Label(*said, subject, split, tuple(tags.get(position, ()))))
 
 

@@ -83,12 +83,12 @@ class _Batch:
         Import.objects.filter(pk=self.task.pk).update(**{name: F(name) + count for name, count in self.counts.items()})
 
 
-def _insert(model: type[Model], rows: Sequence[Model], **shared: object) -> None:
+def _insert(model: type[Model], rows: Sequence[Model], **shared: Any) -> None:
     """As `bulk_create` for plain values, in a fifth of the time. On SQLite, every editor waits for this."""
     names = [field.attname for field in model._meta.concrete_fields if not field.primary_key]
     table, *columns = map(connection.ops.quote_name, [model._meta.db_table, *names])
-    values = ([shared[name] if name in shared else vars(row)[name] for name in names] for row in rows)
+    values = [[shared[name] if name in shared else vars(row)[name] for name in names] for row in rows]
     with connection.cursor() as cursor:
         cursor.executemany(
-            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(names))})", [*values]
+            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(names))})", values
         )

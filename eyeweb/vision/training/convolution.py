@@ -29,16 +29,17 @@ class ConvolvePool(torch.autograd.Function):
         pooled = torch.empty(filters, (rows - size + 1) // 2, (columns - size + 1) // 2, batch)
         # Which of each four was largest, or 4 where the ReLU let none through.
         winners = torch.empty(pooled.shape, dtype=torch.uint8)
-        ctx.inputs = _array(layer).ravel(), _array(weight).reshape(filters, -1), taps, columns * batch, winners.numpy()
-        ctx.shapes = layer.shape, weight.shape
-        _forward(*ctx.inputs, _array(bias), pooled.numpy())
+        inputs = _array(layer).ravel(), _array(weight).reshape(filters, -1), taps, columns * batch, winners.numpy()
+        ctx.inputs, ctx.shapes = inputs, (layer.shape, weight.shape)
+        _forward(*inputs, _array(bias), pooled.numpy())
         return pooled
 
     @staticmethod
     def backward(ctx: Any, *upstream: Tensor) -> tuple[Tensor | None, Tensor, Tensor]:
         layer_shape, weight_shape = ctx.shapes
         to_layer = torch.zeros(layer_shape if ctx.needs_input_grad[0] else 0)
-        to_weight, to_bias = _backward(*ctx.inputs, _array(upstream[0]), to_layer.numpy().ravel())
+        inputs: tuple[Floats, Floats, Taps, int, NDArray[np.uint8]] = ctx.inputs
+        to_weight, to_bias = _backward(*inputs, _array(upstream[0]), to_layer.numpy().ravel())
         return (
             to_layer if ctx.needs_input_grad[0] else None,
             torch.from_numpy(to_weight).view(weight_shape),
