@@ -9,15 +9,18 @@ import { api } from "./api.js";
 const FIRST_WAIT_MS = 100;
 const LIVE_INTERVAL_MS = 700;
 
+// A field called "dataset" hides `form.dataset`.
+const setting = (form, name) => form.getAttribute(`data-${name}`);
+
 async function send(form, button) {
-  const [method, url] = form.dataset.api.split(" ");
+  const [method, url] = setting(form, "api").split(" ");
   const body = method === "DELETE" ? undefined : new FormData(form, button);
   form.querySelector("[role=alert]")?.remove();
   if (button) button.disabled = true;
   try {
     const answer = await api(method, url, body);
     form.dispatchEvent(new CustomEvent("answered", { detail: answer, bubbles: true }));
-    const then = form.dataset.then;
+    const then = setting(form, "then");
     if (!then) location.reload();
     else if (then !== "stay") location.assign(then.replace(/{(\w+)}/g, (_, key) => encodeURIComponent(answer[key])));
   } catch (error) {
@@ -31,9 +34,9 @@ async function send(form, button) {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (!form.dataset.api || event.defaultPrevented) return;
+  if (!setting(form, "api") || event.defaultPrevented) return;
   event.preventDefault();
-  if (!form.dataset.confirm || confirm(form.dataset.confirm)) send(form, event.submitter);
+  if (!setting(form, "confirm") || confirm(setting(form, "confirm"))) send(form, event.submitter);
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -78,3 +78,25 @@ def test_one_photo_gets_every_methods_answer(page):
     expect(page.locator("#answers li")).to_have_count(7, timeout=120_000)
     written = re.findall(r"[\d.]+", page.locator("#answers small").first.inner_text())
     assert [float(number) for number in written] == pytest.approx(eyes.ravel(), abs=4)
+
+
+def test_predictions_and_manifests_are_uploaded_from_the_runs_page(page, server):
+    dataset = server.upload(faces_zip(4))
+    run = server.api.post("/api/runs/", json={"dataset": dataset, "method": "heatmap-net"}).json()["id"]
+    server.finished(f"/api/runs/{run}/")
+
+    def choose(field, name):
+        content = server.api.get(f"/api/runs/{run}/{field}/").content
+        page.locator(f"[name={field}]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+    page.goto(f"/datasets/{dataset}/runs/")
+    page.get_by_text("Repeat a run from its manifest").click()
+    choose("manifest", "manifest.json")
+    page.get_by_role("button", name="Repeat").click()
+    expect(page.locator("#runs .badge.done")).to_have_count(2)
+    page.wait_for_load_state()
+    page.get_by_text("Upload an outside method's predictions").click()
+    page.get_by_label("Name", exact=True).fill("Theirs")
+    choose("predictions", "theirs.csv")
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_role("heading", name="Theirs")).to_be_visible()
