@@ -56,18 +56,32 @@ function drawAgainstTime() {
 function drawStages() {
   const shown = timed.toSorted((a, b) => a.processor.localeCompare(b.processor) || a.time.total - b.time.total);
   const label = (run) => asText(run.name.length > 34 ? `${run.name.slice(0, 20)}…${run.name.slice(-13)}` : run.name);
-  const traces = ["coarse", "refine"].map((stage, index) => ({
+  const whole = (run) => run.time.coarse === null; // an outside method may give only its total
+  const traces = ["coarse", "refine", ...(shown.some(whole) ? ["total"] : [])].map((stage, index) => ({
     name: stage,
     type: "bar",
     orientation: "h",
-    x: shown.map((run) => run.time[stage]),
+    x: shown.map((run) => (whole(run) === (stage === "total") ? run.time[stage] : null)),
     y: shown.map((_, row) => row),
-    marker: { color: ["#0b8791", "#e69f00"][index] },
+    marker: { color: ["#0b8791", "#e69f00", "#8c8c8c"][index] },
     hovertemplate: "%{x:.3r} ms",
   }));
-  const ticktext = shown.map((run) => label(run) + (processors.length > 1 ? `<br>${asText(run.processor)}` : ""));
+  const ticktext = shown.map(label);
+  // Each processor's runs form a group, under a line that names it.
+  const starts = processors.length > 1 ? processors.map((name) => [name, shown.findIndex((run) => run.processor === name) - 0.5]) : [];
+  const shapes = starts.map(([name, y]) => ({
+    type: "line",
+    xref: "paper",
+    x0: 0,
+    x1: 1,
+    y0: y,
+    y1: y,
+    line: { color: "#8c8c8c", width: 1 },
+    label: { text: asText(name), textposition: "end", xanchor: "right", yanchor: "top", font: { size: 11 } },
+  }));
   plot(chart("time-per-stage"), traces, {
     barmode: "stack",
+    shapes,
     legend: { orientation: "h", yanchor: "bottom", y: 1.02, traceorder: "normal" },
     xaxis: { title: { text: "median ms an image" } },
     yaxis: { tickvals: traces[0].y, ticktext, autorange: "reversed", showgrid: false, zeroline: false },
