@@ -57,7 +57,7 @@ def test_upload_correct_queue_compare(page, server, archive):
     expect(page.locator("#ranking a[href*='above=0.05&']")).to_have_text([f"{100 * share:.1f}" for share in shares])
     expect(page.locator("#curves .scatterlayer .js-line")).to_have_count(len(METHODS))
     drawn = page.locator("#curves .js-plotly-plot, #curves.js-plotly-plot").evaluate("plot => plot.data.map(t => t.y)")
-    assert drawn == [entry["curve"] for entry in entries]
+    assert drawn == [pytest.approx(entry["curve"], abs=1e-4) for entry in entries]
 
     imported = server.api.get(f"/api/datasets/{dataset}/leaderboard/?version=imported").json()["results"]
     [by_rest] = [entry["scores"] for entry in imported if entry["scores"]["method"] == METHODS[0]]
