@@ -97,7 +97,8 @@ def test_workers_that_share_only_s3_do_all_kinds_of_work(services, s3, tmp_path)
         assert {name.replace("lab/", "files/", 1) for name in s3.names()} <= set(names)
         lab.api.delete(f"/api/datasets/{dataset}/")
         assert s3.names() == restored
-        assert not (tmp_path / "data" / "files").exists()
+        # A machine keeps its own copy of a model that it has run, and of nothing else.
+        assert {file.suffix for file in tmp_path.glob("*/files/**/*") if file.is_file()} == {".onnx"}
     finally:
         lab.stop()
 
