@@ -84,7 +84,7 @@ class _Batch:
 
 
 def _insert(model: type[Model], rows: Sequence[Model], **shared: Any) -> None:
-    """As `bulk_create` for plain values, in a fifth of the time. On SQLite, every editor waits for this."""
+    """As `bulk_create` for plain values, without compiling each one. On SQLite, every editor waits for this."""
     names = [field.attname for field in model._meta.concrete_fields if not field.primary_key]
     table, *columns = map(connection.ops.quote_name, [model._meta.db_table, *names])
     values = [[shared[name] if name in shared else vars(row)[name] for name in names] for row in rows]
